@@ -1,0 +1,2 @@
+# The default system is the schema's defaults.
+{}

@@ -1,0 +1,21 @@
+# The baseline of Gong et al. (2024), "MODDP: A Multi-modal Open-domain Chinese Dataset for
+# Dialogue Discourse Parsing". docs/model.md says where it differs from theirs.
+text:
+  scope: utterance
+network:
+  width: 300
+  heads: 4
+fusion:
+  gated: false
+  modality_dropout: 0
+context:
+  layers: 2
+pairs:
+  layers: 0
+  product: false
+  structure: false
+  timing: false
+  likeness: false
+window:
+  ahead: 0
+decoder: greedy

@@ -1,0 +1,3 @@
+from mmddp.cli import main
+
+main()

@@ -1,0 +1,54 @@
+"""The `mmddp` command. Each subcommand imports what it needs when it runs."""
+
+import logging
+import os
+import signal
+import sys
+
+import typer
+
+from mmddp.cli.convert import convert
+from mmddp.cli.demo import demo
+from mmddp.cli.evaluate import evaluate
+from mmddp.cli.fetch import fetch
+from mmddp.cli.parse import parse
+from mmddp.cli.stats import stats
+from mmddp.cli.train import train
+from mmddp.errors import InputError
+
+app = typer.Typer(
+    help="Parse multi-party dialogue into discourse graphs, from text, audio and video.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo, fetch, stats, convert, train, parse, evaluate):
+    app.command()(command)
+
+
+def main() -> None:
+    _show_notes()
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="mmddp")
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"error: {place}{error.strerror or error}.")
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, since a progress bar stands in for sys.stderr while it shows.
+        print(record.getMessage(), file=sys.stderr)
+
+
+def _show_notes() -> None:
+    log = logging.getLogger("mmddp")
+    log.handlers = [_Notes()]
+    log.propagate = False
+    first = all(os.environ.get(name, "0") == "0" for name in ("RANK", "LOCAL_RANK", "SLURM_PROCID"))
+    log.setLevel(logging.INFO if first else logging.ERROR)

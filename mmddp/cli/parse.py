@@ -1,0 +1,91 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mmddp.cli.common import First, Only, check_output, read_selection
+from mmddp.errors import InputError
+
+
+def parse(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="Dialogues to parse.")],
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="M", help="A run folder, a model folder, a Hub id, or `last`."),
+    ] = None,
+    media: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH", help="A recording, or a pattern: clips/{dialogue}_{utterance}.mp4"
+        ),
+    ] = None,
+    decoder: Annotated[
+        str | None, typer.Option(metavar="D", help="greedy or mst. [default: the model's]")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            help=".json, .jsonl, .csv, .tsv, .graphml, .dot or .svg",
+        ),
+    ] = None,
+    candidates: Annotated[
+        int,
+        typer.Option(min=0, metavar="N", help="Also give each utterance's N next-best parents."),
+    ] = 0,
+    gates: Annotated[bool, typer.Option("--gates", help="Also give the fusion gates.")] = False,
+    mask: Annotated[
+        list[str] | None, typer.Option(metavar="MODALITY", help="Go without audio, or video.")
+    ] = None,
+    mask_bad_media: Annotated[
+        bool, typer.Option("--mask-bad-media", help="Go without clips that cannot be read.")
+    ] = False,
+    only: Only = None,
+    first: First = None,
+    store: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where encoded clips are kept.")
+    ] = None,
+    device: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as cpu or cuda:1. [default: the best]")
+    ] = None,
+    precision: Annotated[str, typer.Option(metavar="P", help="auto, bf16, 16 or 32.")] = "auto",
+) -> None:
+    """Predict each dialogue's graph, and print or save it."""
+    from rich.console import Console
+
+    import mmddp
+    from mmddp.report.terminal import graph_lines
+
+    if output:
+        check_output(source, output)
+    dialogues = read_selection(source, only, first)
+    if model is None:
+        raise InputError(
+            "no --model. Give a run folder from `mmddp train`, or `last` for attach-to-previous."
+        )
+    parser = mmddp.Parser.load(model, device=device, precision=precision)
+    if "TORCHELASTIC_RUN_ID" in os.environ:
+        from mmddp.ranks import join_torchrun
+
+        join_torchrun()
+    parsed = parser.parse(
+        dialogues,
+        media=media,
+        decoder=decoder,
+        candidates=candidates,
+        gates=gates,
+        mask=mask or (),
+        mask_bad_media=mask_bad_media,
+        store=store,
+    )
+    if "TORCHELASTIC_RUN_ID" in os.environ and os.environ["RANK"] != "0":
+        return
+    if output:
+        mmddp.write(parsed, output)
+        return
+    console = Console(soft_wrap=True)
+    for position, dialogue in enumerate(parsed):
+        console.print(*graph_lines(dialogue, position), sep="\n", end="\n\n")

@@ -1,0 +1,173 @@
+"""Every setting, with its type, range and default. docs/configuration.md explains them."""
+
+import re
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+Modality = Literal["text", "audio", "video"]
+Tuning = Literal["frozen", "lora", "full"]
+Share = Annotated[float, Field(ge=0, lt=1)]
+Files = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+# Each is a single token for RoBERTa and for English BERT.
+_ALIASES = (
+    "John Mary David Sarah Paul Anna James Laura Peter Emma Tom Lisa Alex Kate Sam Jane "
+    "Chris Amy Ben Maria Eric Susan Kevin Alice Brian Helen Adam Karen Steve Julia Mike Nancy"
+)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class EncoderConfig(Section):
+    encoder: str
+    tuning: Tuning = "frozen"
+    lora_rank: PositiveInt = 16
+
+
+class TextConfig(EncoderConfig):
+    encoder: str = "FacebookAI/roberta-base"
+    tuning: Tuning = "lora"
+    scope: Literal["dialogue", "utterance"] = "dialogue"
+    aliases: list[str] = _ALIASES.split()
+    max_tokens: Annotated[int, Field(ge=4)] = 128
+
+
+class AudioConfig(EncoderConfig):
+    encoder: str = "facebook/wav2vec2-base-960h"
+    layers: Annotated[list[PositiveInt], Field(min_length=1)] = [1, 3]
+    tokens: PositiveInt = 4
+    max_seconds: Annotated[float, Field(ge=0.5)] = 20
+
+
+class VideoConfig(EncoderConfig):
+    encoder: str = "google/vit-base-patch16-224"
+    fps: PositiveFloat = 1
+    max_frames: PositiveInt = 16
+    tokens: PositiveInt = 4
+
+
+class NetworkConfig(Section):
+    width: PositiveInt = 256
+    heads: PositiveInt = 4
+    dropout: Share = 0.1
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError(f"width {self.width} must be a multiple of heads {self.heads}")
+        return self
+
+
+class FusionConfig(Section):
+    gated: bool = True
+    modality_dropout: Share = 0.15
+
+
+class ContextConfig(Section):
+    layers: NonNegativeInt = 1
+    speakers: bool = True
+
+
+class PairsConfig(Section):
+    layers: NonNegativeInt = 1
+    product: bool = True
+    structure: bool = True
+    timing: bool = True
+    likeness: bool = True
+
+
+class WindowConfig(Section):
+    size: Annotated[int, Field(ge=2, le=512)] = 64
+    reach: PositiveInt = 20
+    ahead: NonNegativeInt = 3
+
+    @model_validator(mode="after")
+    def _leaves_room(self) -> Self:
+        if self.size <= self.reach + self.ahead:
+            raise ValueError(
+                f"size {self.size} must exceed reach {self.reach} plus ahead {self.ahead}"
+            )
+        return self
+
+
+class ModelConfig(Section):
+    """The settings that define a parser, which are saved with its weights."""
+
+    modalities: Annotated[list[Modality], Field(min_length=1)] = ["text"]
+    text: TextConfig = TextConfig()
+    audio: AudioConfig = AudioConfig()
+    video: VideoConfig = VideoConfig()
+    network: NetworkConfig = NetworkConfig()
+    fusion: FusionConfig = FusionConfig()
+    context: ContextConfig = ContextConfig()
+    pairs: PairsConfig = PairsConfig()
+    window: WindowConfig = WindowConfig()
+    decoder: Literal["greedy", "mst"] = "mst"
+
+    @field_validator("modalities", mode="before")
+    @classmethod
+    def _split(cls, value: object) -> object:
+        return re.findall(r"[^\s,+]+", value.lower()) if isinstance(value, str) else value
+
+    @field_validator("modalities")
+    @classmethod
+    def _order(cls, value: list[Modality]) -> list[Modality]:
+        return [modality for modality in get_args(Modality) if modality in value]
+
+    @property
+    def media_modalities(self) -> list[str]:
+        return [modality for modality in self.modalities if modality != "text"]
+
+
+class DataConfig(Section):
+    root: str = "."
+    train: Files | None = None
+    dev: Files | None = None
+    test: Files | None = None
+    media: str | None = None
+    mask_bad_media: bool = False
+    store: str | None = None
+
+
+class OptimizerConfig(Section):
+    lr: PositiveFloat = 5e-4
+    lora_lr: PositiveFloat = 4e-4
+    full_lr: PositiveFloat = 4e-5
+    weight_decay: NonNegativeFloat = 0.01
+    warmup: Share = 0.08
+    batch_tokens: PositiveInt = 600
+
+
+class Config(ModelConfig):
+    """The settings of a training run."""
+
+    name: str = "run"
+    system: Literal["default", "moddp"] = "default"
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    output: str | None = None
+    protocol: Literal["links", "shi", "rooted", "moddp"] = "links"
+    data: DataConfig = DataConfig()
+    optimizer: OptimizerConfig = OptimizerConfig()
+    trainer: dict[str, Any] = {}
+
+    @field_validator("trainer")
+    @classmethod
+    def _trainer_defaults(cls, value: dict[str, Any]) -> dict[str, Any]:
+        return {"max_epochs": 6, "gradient_clip_val": 1.0, "precision": "auto", **value}
+
+    def model_part(self) -> ModelConfig:
+        return ModelConfig(**{name: getattr(self, name) for name in ModelConfig.model_fields})

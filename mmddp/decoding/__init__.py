@@ -1,0 +1,21 @@
+"""From scored candidate links to a graph."""
+
+from collections.abc import Callable
+
+from mmddp.decoding.arcs import ROOT, Arcs
+from mmddp.decoding.greedy import greedy
+from mmddp.decoding.mst import mst
+from mmddp.errors import unknown
+
+__all__ = ["ROOT", "Arcs", "Decoder", "find_decoder", "greedy", "mst"]
+
+Decoder = Callable[[Arcs], list[int]]
+"""Gives the indexes of the arcs it chooses, in order of child."""
+
+_DECODERS: dict[str, Decoder] = {"greedy": greedy, "mst": mst}
+
+
+def find_decoder(name: str) -> Decoder:
+    if name.lower() not in _DECODERS:
+        raise unknown("decoder", name, _DECODERS)
+    return _DECODERS[name.lower()]

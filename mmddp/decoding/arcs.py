@@ -1,0 +1,25 @@
+"""The input of every decoder."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+ROOT = -1
+
+
+class Arcs(NamedTuple):
+    """A dialogue's candidate links, as three arrays of one length.
+
+    Every utterance has an arc whose parent is ROOT, which means "no parent". Listing only the
+    candidates keeps a long dialogue linear in size.
+    """
+
+    child: NDArray[np.int64]
+    parent: NDArray[np.int64]
+    score: NDArray[np.float32]
+
+    def ranked(self) -> list[NDArray[np.int64]]:
+        """For each utterance, the indexes of its arcs, best first."""
+        order = np.lexsort((-self.score, self.child))
+        return np.split(order, np.cumsum(np.bincount(self.child)))[:-1]

@@ -1,0 +1,15 @@
+"""Utterances, links, dialogues and the relation inventory."""
+
+from mmddp.dialogue.records import Dialogue, Link, Seconds, Utterance, mark_partial
+from mmddp.dialogue.relations import RELATIONS, relation_key, standard_relation
+
+__all__ = [
+    "RELATIONS",
+    "Dialogue",
+    "Link",
+    "Seconds",
+    "Utterance",
+    "mark_partial",
+    "relation_key",
+    "standard_relation",
+]

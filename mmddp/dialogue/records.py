@@ -1,0 +1,101 @@
+"""The records that every reader, parser and writer exchanges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from mmddp import limits
+from mmddp.errors import InputError
+
+Seconds = float
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """One discourse unit. `id` is the corpus's own name for it; `extra` holds any other keys."""
+
+    text: str
+    speaker: str | None = None
+    start: Seconds | None = None
+    end: Seconds | None = None
+    audio: Path | None = None
+    video: Path | None = None
+    id: str | int | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if len(self.text) > limits.UTTERANCE_CHARACTERS:
+            raise InputError(
+                f"the text has {len(self.text):,} characters, over the limit of "
+                f"{limits.UTTERANCE_CHARACTERS:,}. Split it into utterances."
+            )
+        if self.start is not None and self.end is not None and self.end < self.start:
+            raise InputError(f"end {self.end} is before start {self.start}. Correct the times.")
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Utterance `child` attaches to utterance `parent`. Both are positions from 0."""
+
+    parent: int
+    child: int
+    relation: str | None = None
+    score: float | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    """Utterances and the links between them.
+
+    `media` is one recording of the whole dialogue. `partial` says that an utterance without a
+    link may still have a parent.
+    """
+
+    utterances: Sequence[Utterance]
+    links: Sequence[Link] = ()
+    id: str | int | None = None
+    media: Path | None = None
+    partial: bool | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "utterances", tuple(self.utterances))
+        object.__setattr__(self, "links", tuple(self.links))
+        size = len(self.utterances)
+        for link in self.links:
+            if not (0 <= link.parent < size and 0 <= link.child < size):
+                raise InputError(
+                    f"the link from {link.parent} to {link.child} is out of range: there are "
+                    f"{size} utterances, counted from 0. Correct or remove the link."
+                )
+
+    def pairs(self) -> dict[tuple[int, int], str | None]:
+        """The relation of each (parent, child). A pair listed twice keeps its last label."""
+        return {(link.parent, link.child): link.relation for link in self.links}
+
+    def speakers(self) -> list[str]:
+        """The known speakers, in order of first appearance."""
+        return list(dict.fromkeys(u.speaker for u in self.utterances if u.speaker))
+
+    def first(self, count: int) -> "Dialogue":
+        """The first `count` utterances and the links among them."""
+        links = [link for link in self.links if max(link.parent, link.child) < count]
+        return replace(self, utterances=self.utterances[:count], links=links)
+
+    def title(self, position: int) -> str:
+        """What to call this dialogue, which is at `position` in its file."""
+        return f"dialogue {position if self.id is None else self.id}"
+
+
+def mark_partial(dialogues: Sequence[Dialogue]) -> list[Dialogue]:
+    """Recognise annotation like AMI's, where no link has a type and most utterances have none.
+
+    A dialogue that says whether it is partial is believed.
+    """
+    if any(link.relation for dialogue in dialogues for link in dialogue.links):
+        return list(dialogues)
+    attached = sum(len({link.child for link in d.links}) for d in dialogues)
+    sparse = 0 < 2 * attached < sum(len(d.utterances[1:]) for d in dialogues)
+    return [replace(d, partial=True) if sparse and d.partial is None else d for d in dialogues]

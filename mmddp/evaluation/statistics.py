@@ -1,0 +1,66 @@
+"""What a corpus holds, and what is odd in it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from mmddp.dialogue import RELATIONS, Dialogue, mark_partial
+
+
+def stats(dialogues: Sequence[Dialogue]) -> dict[str, Any]:
+    """Sizes, graph shapes, label counts and problems. `links` counts links as listed."""
+    graphs = [dialogue.pairs() for dialogue in dialogues]
+    sizes = [len(dialogue.utterances) for dialogue in dialogues]
+    parent_counts = [n for pairs in graphs for n in Counter(y for _, y in pairs).values()]
+    distances = Counter(y - x for pairs in graphs for x, y in pairs)
+    labels = Counter(link.relation for dialogue in dialogues for link in dialogue.links)
+    return {
+        "dialogues": len(dialogues),
+        "utterances": sum(sizes),
+        "links": labels.total(),
+        "longest_dialogue": max(sizes, default=0),
+        "most_speakers": max((len(d.speakers()) for d in dialogues), default=0),
+        "links_to_previous": distances[1],
+        "backward_links": sum(n for distance, n in distances.items() if distance < 0),
+        "untyped_links": labels[None],
+        "utterances_without_parent": sum(sizes) - len(parent_counts),
+        "utterances_with_several_parents": sum(n > 1 for n in parent_counts),
+        "partial_dialogues": sum(bool(d.partial) for d in mark_partial(dialogues)),
+        "duplicate_dialogues": len(dialogues) - len(set(map(content, dialogues))),
+        "relations": {label: n for label, n in labels.most_common() if label},
+        "problems": problems(dialogues),
+    }
+
+
+def problems(dialogues: Sequence[Dialogue]) -> dict[str, Any]:
+    """The oddities of published corpora, which are kept but worth knowing about."""
+    links = [link for dialogue in dialogues for link in dialogue.links]
+    labels = Counter(link.relation for link in links)
+    return {
+        "cyclic_dialogues": sum(map(_has_cycle, dialogues)),
+        "self_links": sum(link.parent == link.child for link in links),
+        "repeated_links": len(links) - sum(len(dialogue.pairs()) for dialogue in dialogues),
+        "other_labels": {
+            label: n for label, n in labels.most_common() if label and label not in RELATIONS
+        },
+    }
+
+
+def content(dialogue: Dialogue) -> str:
+    """What is said, apart from case and spacing. It identifies a dialogue where ids do not."""
+    return " ".join("\0".join(u.text.strip() for u in dialogue.utterances).casefold().split())
+
+
+def _has_cycle(dialogue: Dialogue) -> bool:
+    if all(link.parent <= link.child for link in dialogue.links):
+        return False
+    graph: TopologicalSorter[int] = TopologicalSorter()
+    for link in dialogue.links:
+        if link.parent != link.child:
+            graph.add(link.child, link.parent)
+    try:
+        graph.prepare()
+    except CycleError:
+        return True
+    return False

@@ -1,0 +1,1 @@
+"""From dialogues to tensors. Training and parsing share this one path."""

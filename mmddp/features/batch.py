@@ -1,0 +1,44 @@
+"""What the network reads.
+
+A batch is a set of windows, padded to `unit` utterances. Pair tensors are [window, child, parent],
+and their diagonal stands for "no parent". `utterance` runs over the unpadded utterances of all
+windows in order. In every mask, True means valid.
+"""
+
+from typing import NamedTuple
+
+from torch import Tensor
+
+NO_LABEL = -1
+
+
+class TokenRows(NamedTuple):
+    """Passages of similar length, padded together."""
+
+    ids: Tensor  # [passage, token]
+    mask: Tensor  # [passage, token]
+
+
+class TextBatch(NamedTuple):
+    """Positions count through every token of `rows`, padding included."""
+
+    rows: list[TokenRows]
+    spans: Tensor  # [utterance, 3]: its first token, its first word's token, and its end
+
+
+class MediaBatch(NamedTuple):
+    present: Tensor  # [utterance]
+    items: list[Tensor]  # for each one present, stored features or, for a live encoder, its clip
+
+
+class Batch(NamedTuple):
+    windows: list[int]
+    valid: Tensor  # [window, unit]
+    owned: Tensor  # [window, unit]: the children that this window decides
+    speakers: Tensor  # [window, unit], negative if unknown
+    candidates: Tensor  # [window, child, parent]
+    pair_features: Tensor  # [window, child, parent, feature]
+    gold: Tensor  # [window, child, parent]
+    labels: Tensor  # [window, child, parent], NO_LABEL where there is none to learn
+    text: TextBatch | None
+    media: dict[str, MediaBatch]

@@ -1,0 +1,174 @@
+"""The dialogue file: the field's usual JSON, as an array or as JSON Lines."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mmddp import limits
+from mmddp.dialogue import Dialogue, Link, Utterance
+from mmddp.errors import InputError, shown
+from mmddp.formats import values
+
+T = TypeVar("T")
+Record = dict[str, Any]
+
+_DIALOGUE_KEYS = frozenset(["id", "media", "partial", "edus", "relations"])
+_UTTERANCE_KEYS = frozenset(["id", "speaker", "text", "start", "end", "audio", "video"])
+_LINK_KEYS = frozenset(["x", "y", "type", "score"])
+_CONTENT = re.compile(r"\S")
+_TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Flatten them."
+
+
+def loads(text: str, folder: Path) -> list[Dialogue]:
+    """Either layout is read under either extension, as STAC's `.json` files hold JSON Lines."""
+    dialogues: list[Dialogue] = []
+    for record in _records(text):
+        try:
+            dialogues.append(_dialogue(record, folder))
+        except InputError as error:
+            has_id = isinstance(record, dict) and "id" in record
+            name = f" (id {shown(record['id'])})" if has_id else ""
+            raise InputError(f"dialogue {len(dialogues)}{name}: {error}") from None
+    return dialogues
+
+
+def dumps(dialogues: Sequence[Dialogue], folder: Path) -> str:
+    return "[\n" + ",\n".join(_line(dialogue, folder) for dialogue in dialogues) + "\n]\n"
+
+
+def dumps_lines(dialogues: Sequence[Dialogue], folder: Path) -> str:
+    return "".join(_line(dialogue, folder) + "\n" for dialogue in dialogues)
+
+
+def _records(text: str) -> Iterator[object]:
+    decoder, end = json.JSONDecoder(), 0
+    while start := _CONTENT.search(text, end):
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            near = text[max(error.pos - 20, 0) : error.pos + 20]
+            raise InputError(
+                f"line {error.lineno}, column {error.colno}: not valid JSON near {shown(near)} "
+                f"({error.msg.removesuffix(' at')}). Correct it, or check that the file is whole."
+            ) from None
+        except RecursionError:
+            raise InputError(_TOO_DEEP) from None
+        except ValueError:
+            raise InputError("a number has thousands of digits. Put it in quotes.") from None
+        yield from value if isinstance(value, list) else [value]
+
+
+def _dialogue(record: object, folder: Path) -> Dialogue:
+    known, extra = _split(record, _DIALOGUE_KEYS)
+    if not isinstance(partial := known.get("partial"), bool | None):
+        raise values.wrong("partial", partial, "true or false")
+    return Dialogue(
+        _each("edus", known.get("edus"), lambda item: _utterance(item, folder)),
+        _each("relations", known.get("relations") or [], _link),
+        _identifier(known.get("id")),
+        values.media_path("media", known.get("media"), folder),
+        partial,
+        extra,
+    )
+
+
+def _utterance(record: object, folder: Path) -> Utterance:
+    known, extra = _split(record, _UTTERANCE_KEYS)
+    speaker = known.get("speaker")
+    return Utterance(
+        values.words("text", known.get("text")),
+        None if speaker is None else values.words("speaker", speaker).strip(),
+        values.seconds("start", known.get("start")),
+        values.seconds("end", known.get("end")),
+        values.media_path("audio", known.get("audio"), folder),
+        values.media_path("video", known.get("video"), folder),
+        _identifier(known.get("id")),
+        extra,
+    )
+
+
+def _link(record: object) -> Link:
+    known, extra = _split(record, _LINK_KEYS)
+    return Link(
+        values.index("x", known.get("x")),
+        values.index("y", known.get("y")),
+        values.relation("type", known.get("type")),
+        values.number("score", known.get("score")),
+        extra,
+    )
+
+
+def _identifier(value: object) -> str | int | None:
+    return value if value is None or type(value) is int else values.words("id", value)
+
+
+def _each(name: str, items: object, build: Callable[[object], T]) -> list[T]:
+    if not isinstance(items, list):
+        raise values.wrong(name, items, "a list of objects")
+    built: list[T] = []
+    try:
+        for item in items:
+            built.append(build(item))
+    except InputError as error:
+        raise InputError(f"{name}[{len(built)}]: {error}") from None
+    return built
+
+
+def _split(record: object, keys: frozenset[str]) -> tuple[Record, Record]:
+    """The entries under `keys`, in any letter case, and the rest."""
+    if not isinstance(record, dict):
+        raise values.wrong("the entry", record, f"an object with keys among {sorted(keys)}")
+    if record.keys() <= keys:
+        return record, {}
+    known, extra = {}, {}
+    for key, value in record.items():
+        folded = key.strip().lower()
+        if key in keys or (folded in keys and folded not in record):
+            known[folded] = value
+        else:
+            _check_nesting(value, 1)
+            extra[key] = value
+    return known, extra
+
+
+def _check_nesting(value: object, depth: int) -> None:
+    if isinstance(value, list | dict):
+        if depth > limits.NESTING:
+            raise InputError(_TOO_DEEP)
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_nesting(item, depth + 1)
+
+
+def _line(dialogue: Dialogue, folder: Path) -> str:
+    edus = [
+        _record(
+            u.extra,
+            id=u.id,
+            speaker=u.speaker,
+            text=u.text,
+            start=u.start,
+            end=u.end,
+            audio=values.relative_path(u.audio, folder),
+            video=values.relative_path(u.video, folder),
+        )
+        for u in dialogue.utterances
+    ]
+    relations = [
+        _record(link.extra, x=link.parent, y=link.child, type=link.relation, score=link.score)
+        for link in dialogue.links
+    ]
+    record = _record(
+        dialogue.extra,
+        id=dialogue.id,
+        media=values.relative_path(dialogue.media, folder),
+        partial=dialogue.partial,
+        edus=edus,
+        relations=relations,
+    )
+    return json.dumps(record, ensure_ascii=False)
+
+
+def _record(extra: Record, **known: object) -> Record:
+    return {key: value for key, value in known.items() if value is not None} | extra

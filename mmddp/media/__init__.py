@@ -1,0 +1,1 @@
+"""Finding each utterance's media, and decoding it to waveforms and frames."""

@@ -1,0 +1,110 @@
+"""The whole parser network: encode, fuse, add context, score pairs."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from mmddp.config import ModelConfig
+from mmddp.errors import InputError
+from mmddp.features.batch import Batch
+from mmddp.features.tokens import Tokenizer
+from mmddp.model.clips import ClipEncoder
+from mmddp.model.context import Context
+from mmddp.model.fusion import Fusion
+from mmddp.model.layout import spread
+from mmddp.model.pairs import Pairs
+from mmddp.model.pretrained import Pretrained
+from mmddp.model.text import TextEncoder
+
+
+class Scores(NamedTuple):
+    links: Tensor  # [window, child, parent]: log-probabilities over each child's candidates
+    relations: Tensor  # [window, child, parent, relation]: logits
+    gates: Tensor  # [window, unit, modality]
+
+
+class Network(nn.Module):
+    def __init__(self, config: ModelConfig, labels: Sequence[str]) -> None:
+        super().__init__()
+        self.config, self.labels = config, list(labels)
+        encoders = {modality: _load_encoder(modality, config) for modality in config.modalities}
+        self.clip_encoders = {m: e for m, e in encoders.items() if isinstance(e, ClipEncoder)}
+        text = encoders.get("text")
+        self.tokenizer: Tokenizer | None = text.tokenizer if isinstance(text, TextEncoder) else None
+
+        self.encoders = nn.ModuleDict({str(modality): e for modality, e in encoders.items()})
+        self.fusion = Fusion({m: (e.tokens, e.width) for m, e in encoders.items()}, config)
+        self.context = Context(config)
+        self.pairs = Pairs({m: e.width for m, e in self.clip_encoders.items()}, config)
+        self.link_head = _head(config, 1)
+        self.relation_head = _head(config, max(len(labels), 1))
+
+    def forward(self, batch: Batch) -> Scores:
+        inputs = {"text": batch.text, **batch.media}
+        features = {m: encoder(inputs[m]) for m, encoder in self.encoders.items()}
+        present = self._presence(batch)
+        fused, gates = self.fusion(features, present, batch.valid)
+        units = self.context(spread(fused, batch.valid), batch.speakers, batch.valid)
+        pairs = self.pairs(units, features, present, batch)
+        # Finite, so that rows of padding give no NaN.
+        links = spread(self.link_head(pairs).float()[:, 0], batch.candidates, -1e30)
+        relations = spread(self.relation_head(pairs).float(), batch.candidates)
+        return Scores(links.log_softmax(-1), relations, spread(gates, batch.valid))
+
+    def place(self, device: torch.device, dtype: torch.dtype) -> None:
+        """Get ready to run on a device, under autocast to `dtype`."""
+        self.to(device)
+        for encoder in self.modules():
+            if isinstance(encoder, Pretrained):
+                encoder.place(device, dtype)
+
+    def freeze(self) -> None:
+        """Get ready to parse. After this the network can be neither trained nor saved."""
+        for encoder in list(self.modules()):
+            if isinstance(encoder, Pretrained):
+                encoder.freeze()
+        self.requires_grad_(False).eval()
+
+    def trained_weights(self) -> dict[str, Tensor]:
+        """All that a saved model needs beside its pretrained encoders."""
+        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+
+    def load_trained_weights(self, weights: Mapping[str, Tensor]) -> None:
+        expected = {name: weight.shape for name, weight in self.trained_weights().items()}
+        found = {name: weight.shape for name, weight in weights.items()}
+        if misfits := sorted(name for name, _ in expected.items() ^ found.items()):
+            raise InputError(
+                f"the weights do not fit the settings and encoders, starting at {misfits[0]}. "
+                "Use the files and encoders that were saved together."
+            )
+        self.load_state_dict(weights, strict=False)
+
+    def _presence(self, batch: Batch) -> dict[str, Tensor]:
+        """Which utterances have each modality. In training, whole windows lose one at random."""
+        present = {modality: media.present for modality, media in batch.media.items()}
+        if self.training and len(self.encoders) > 1:
+            for modality in present:
+                chance = torch.rand(len(batch.valid), 1, device=batch.valid.device)
+                kept = (chance >= self.config.fusion.modality_dropout).expand_as(batch.valid)
+                present[modality] = present[modality] & kept[batch.valid]
+        return {"text": batch.valid[batch.valid], **present}
+
+
+def _load_encoder(modality: str, config: ModelConfig) -> Pretrained:
+    """The imports are here so that text alone does not wait for torchaudio and torchvision."""
+    if modality == "audio":
+        from mmddp.model.audio import AudioEncoder
+
+        return AudioEncoder(config.audio)
+    if modality == "video":
+        from mmddp.model.video import VideoEncoder
+
+        return VideoEncoder(config.video)
+    return TextEncoder(config.text)
+
+
+def _head(config: ModelConfig, outputs: int) -> nn.Module:
+    width = config.network.width
+    return nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, outputs))

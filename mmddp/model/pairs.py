@@ -1,0 +1,119 @@
+"""A vector for each candidate link."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from mmddp.config import ModelConfig
+from mmddp.features.batch import Batch
+from mmddp.features.pairs import FEATURE_VALUES, STRUCTURE_FEATURES, TIMING_FEATURES
+from mmddp.model.layout import spread, window_mean
+
+_LIKENESS_VIEWS, _LIKENESS_WIDTH = 4, 16
+
+
+class Pairs(nn.Module):
+    def __init__(self, media_widths: Mapping[str, int], config: ModelConfig) -> None:
+        super().__init__()
+        width = config.network.width
+        self.child, self.parent = nn.Linear(width, width), nn.Linear(width, width, bias=False)
+        self.root = nn.Parameter(torch.zeros(width))
+        self.product = nn.Linear(width, 2 * width) if config.pairs.product else None
+        # Zeros, so that a feature which training never saw, such as timing, has no effect.
+        count = STRUCTURE_FEATURES + TIMING_FEATURES
+        self.features = nn.Parameter(torch.zeros(count * (FEATURE_VALUES - 1), width))
+        self.likeness = nn.ModuleDict(
+            {m: _Likeness(w, width) for m, w in media_widths.items() if config.pairs.likeness}
+        )
+        self.layers = nn.ModuleList(_PairAttention(config) for _ in range(config.pairs.layers))
+        self.norm = nn.LayerNorm(width)
+
+    def forward(
+        self,
+        units: Tensor,
+        media: Mapping[str, Tensor],
+        present: Mapping[str, Tensor],
+        batch: Batch,
+    ) -> Tensor:
+        """From [window, unit, width] to [pair, width], over `batch.candidates` in order."""
+        window, child, parent = batch.candidates.nonzero(as_tuple=True)
+        child, parent = (window * units.shape[1] + index for index in (child, parent))
+        units = units.flatten(0, 1)
+        pairs = self.child(units).index_select(0, child) + self.parent(units).index_select(
+            0, parent
+        )
+        if self.product is not None:
+            left, right = self.product(units).chunk(2, dim=1)
+            pairs = pairs + left.index_select(0, child) * right.index_select(0, parent)
+        categories = batch.pair_features[batch.candidates]
+        known = torch.arange(1, FEATURE_VALUES, device=units.device)
+        chosen = (categories[..., None] == known).flatten(1).to(pairs.dtype)
+        # Scaled up so that these few weights learn as fast as the many beside them.
+        pairs = pairs + 8 * (chosen @ self.features + (child == parent)[:, None] * self.root)
+        for modality, likeness in self.likeness.items():
+            pairs = pairs + likeness(media[modality], present[modality], batch)
+        pairs = F.gelu(pairs)
+        for layer in self.layers:
+            pairs = layer(pairs, batch.candidates)
+        result: Tensor = self.norm(pairs)
+        return result
+
+
+class _Likeness(nn.Module):
+    """How alike two utterances sound or look: cosines of their features, raw and projected.
+
+    The window's mean is taken off first, since what all its clips share tells none apart.
+    """
+
+    def __init__(self, features: int, width: int) -> None:
+        super().__init__()
+        self.project = nn.Linear(features, _LIKENESS_VIEWS * _LIKENESS_WIDTH, bias=False)
+        self.output = nn.Linear(1 + _LIKENESS_VIEWS, width, bias=False)
+
+    def forward(self, features: Tensor, present: Tensor, batch: Batch) -> Tensor:
+        clips = features.mean(1)
+        clips = (clips - window_mean(clips, batch.valid, present)) * present[:, None]
+        cosines = []
+        for view in (clips, *self.project(clips).float().chunk(_LIKENESS_VIEWS, dim=1)):
+            unit = spread(F.normalize(view, eps=1e-2), batch.valid)
+            cosines.append((unit @ unit.mT)[batch.candidates])
+        result: Tensor = self.output(torch.stack(cosines, dim=1))
+        return result
+
+
+class _PairAttention(nn.Module):
+    """Each pair attends to the pairs with its child, and to the pairs with its parent.
+
+    This is axial attention (Ho et al., 2019) over the child-by-parent table, with half of the
+    width for each axis.
+    """
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        width, self.heads = config.network.width, max(config.network.heads // 2, 1)
+        inner = max(width // (2 * self.heads), 1) * self.heads
+        self.project = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 6 * inner))
+        self.output = nn.Linear(2 * inner, width)
+        self.feed = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, width), nn.GELU(), nn.Linear(width, width)
+        )
+        self.dropout = nn.Dropout(config.network.dropout)
+
+    def forward(self, pairs: Tensor, candidates: Tensor) -> Tensor:
+        by_child, by_parent = spread(self.project(pairs), candidates).chunk(2, dim=-1)
+        rows = self._attend(by_child, candidates)
+        columns = self._attend(by_parent.transpose(1, 2), candidates.mT).transpose(1, 2)
+        pairs = pairs + self.output(torch.cat([rows[candidates], columns[candidates]], dim=1))
+        result: Tensor = pairs + self.dropout(self.feed(pairs))
+        return result
+
+    def _attend(self, table: Tensor, mask: Tensor) -> Tensor:
+        """Attention within each row of [window, row, column, query + key + value]."""
+        windows, size = mask.shape[:2]
+        split = table.reshape(windows * size, size, 3, self.heads, -1)
+        query, key, value = split.permute(2, 0, 3, 1, 4)
+        mask = mask | torch.eye(size, dtype=torch.bool, device=mask.device)  # rows of padding
+        result = F.scaled_dot_product_attention(query, key, value, mask.reshape(-1, 1, 1, size))
+        return result.transpose(1, 2).reshape(windows, size, size, -1)

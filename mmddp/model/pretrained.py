@@ -1,0 +1,105 @@
+"""Loading a Hugging Face model, and choosing which of its weights train."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import torch
+from torch import nn
+from transformers import AutoConfig, AutoModel
+from transformers.utils import logging
+
+from mmddp.config.schema import EncoderConfig
+from mmddp.errors import InputError
+
+
+def from_pretrained(kind: Any, name: str, **options: Any) -> Any:
+    """`kind.from_pretrained`, quietly, without running the repository's code."""
+    try:
+        with _quiet():
+            return kind.from_pretrained(name, trust_remote_code=False, **options)
+    except Exception as error:  # the libraries below raise a dozen unrelated types
+        reason = (str(error).strip() or repr(error)).splitlines()[0]
+        raise InputError(
+            f"the encoder {name!r} cannot be loaded: {reason}\n"
+            "Give a Hugging Face model id or a folder, and check the connection."
+        ) from None
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    previous = logging.set_tqdm_hook(
+        lambda factory, args, options: factory(*args, **options | _bar_options(options))
+    )
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(previous)
+
+
+def _bar_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Downloads keep their progress bars, and reading weights from disk does not."""
+    return {"disable": True} if options.get("desc") == "Loading weights" else {}
+
+
+class Pretrained(nn.Module):
+    """An encoder that turns each utterance into [tokens, width] features."""
+
+    input_name: str
+    tokens: int
+    width: int
+
+    def __init__(self, config: EncoderConfig) -> None:
+        super().__init__()
+        self.tuning = config.tuning
+        architecture = from_pretrained(AutoConfig, config.encoder)
+        self.adjust(architecture)
+        self.model: Any = from_pretrained(
+            AutoModel, config.encoder, config=architecture, dtype=torch.float32
+        )
+        if self.model.main_input_name != self.input_name:
+            raise InputError(
+                f"the encoder {config.encoder!r} reads {self.model.main_input_name}, not "
+                f"{self.input_name}. Choose one made for this modality."
+            )
+        if getattr(self.model, "pooler", None) is not None:
+            self.model.pooler = None  # unused, which DDP does not allow
+        self.model.requires_grad_(self.tuning == "full")
+        if self.tuning == "lora":
+            self._add_adapters(config.lora_rank)
+
+    def adjust(self, architecture: Any) -> None:
+        """Change the model's own config before it is built."""
+
+    def train(self, mode: bool = True) -> Self:
+        return super().train(mode and self.tuning != "frozen")
+
+    def freeze(self) -> None:
+        """End training. LoRA is folded into the weights, so that it costs nothing to run."""
+        for name, module in list(self.model.named_modules()):
+            if hasattr(module, "lora_A"):
+                module.merge()
+                self.model.set_submodule(name, module.get_base_layer())
+        self.tuning = "frozen"
+        self.requires_grad_(False).eval()
+
+    def place(self, device: torch.device, dtype: torch.dtype) -> None:
+        """Keep weights that do not train in the dtype they run in, to save casting every step."""
+        self.to(device)
+        for parameter in self.model.parameters():
+            if not parameter.requires_grad:
+                parameter.data = parameter.data.to(dtype)
+
+    def _add_adapters(self, rank: int) -> None:
+        from peft import LoraConfig, inject_adapter_in_model
+
+        linear = [n for n, module in self.model.named_modules() if type(module) is nn.Linear]
+        inject_adapter_in_model(
+            LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=linear), self.model
+        )
+        for module in self.model.modules():
+            if hasattr(module, "lora_A"):
+                module.cast_input_dtype_enabled = False  # autocast sees to it

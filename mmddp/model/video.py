@@ -1,0 +1,34 @@
+"""The video encoder: a Vision Transformer (Dosovitskiy et al., 2021) over sampled frames."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import layer_norm
+from transformers import AutoImageProcessor
+
+from mmddp.config.schema import VideoConfig
+from mmddp.errors import InputError
+from mmddp.model.clips import ClipEncoder
+from mmddp.model.pretrained import from_pretrained
+
+
+class VideoEncoder(ClipEncoder):
+    """A frame is its class token beside its mean patch."""
+
+    input_name = "pixel_values"
+
+    def __init__(self, config: VideoConfig) -> None:
+        super().__init__(config)
+        architecture = self.model.config
+        self.width = 2 * (getattr(architecture, "hidden_size", None) or architecture.num_features)
+        self.blank = torch.zeros(1, 32, 32, 3, dtype=torch.uint8)
+        self._processor = from_pretrained(AutoImageProcessor, config.encoder)
+        self.preprocessing = self._processor.to_json_string()
+
+    def steps(self, clip: Tensor) -> Tensor:
+        frames = list(clip.cpu().numpy())
+        pixels = self._processor(frames, return_tensors="pt", input_data_format="channels_last")
+        hidden = self.model(pixel_values=pixels["pixel_values"].to(clip.device))[0].float()
+        if hidden.ndim != 3:
+            raise InputError(f"video.encoder {self.config.encoder!r} is not a ViT. Choose one.")
+        views = torch.stack([hidden[:, 0], hidden[:, 1:].mean(1)], dim=1)
+        return layer_norm(views, views.shape[-1:]).flatten(1)

@@ -1,0 +1,1 @@
+"""Graphs and results drawn for people."""

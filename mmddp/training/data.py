@@ -1,0 +1,127 @@
+"""The DataModule."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from pytorch_lightning import LightningDataModule
+from torch.utils.data import DataLoader, Dataset, Sampler
+
+from mmddp import ranks
+from mmddp.config import Config
+from mmddp.corpora.splits import Splits
+from mmddp.errors import InputError
+from mmddp.features.batch import Batch
+from mmddp.features.batching import plan_batches
+from mmddp.features.examples import Examples
+from mmddp.features.media import prepare_media
+from mmddp.features.store import FeatureStore
+from mmddp.model.network import Network
+from mmddp.parser.neural import parsing_batches
+
+Order = tuple[list[int], list[int] | None]
+"""The arguments of `Examples.batch`."""
+
+_REMEDY = (
+    "Set data.media or repair the files. To go without these clips, set data.mask_bad_media=true; "
+    "for text alone, modalities=[text]."
+)
+
+
+class DialogueData(LightningDataModule):
+    def __init__(
+        self, config: Config, splits: Splits, network: Network, dtype: torch.dtype
+    ) -> None:
+        super().__init__()
+        self.config, self.splits, self.network, self.dtype = config, splits, network, dtype
+        self.examples: dict[str, Examples] = {}
+        self.media_report: dict[str, dict[str, dict[str, int]]] = {}
+
+    def setup(self, stage: str) -> None:
+        """Read the media of every split, so that a bad test clip stops the job before it trains."""
+        if self.examples:
+            return
+        network, data = self.network, self.config.data
+        network.place(self._device, self.dtype)
+        media = prepare_media(
+            self.splits.dialogues,
+            network.clip_encoders,
+            FeatureStore(data.store),
+            mask_bad=data.mask_bad_media,
+            remedy=_REMEDY,
+        )
+        for split, dialogues in self.splits.dialogues.items():
+            self.media_report[split] = {}
+            for modality, source in media.items():
+                clips = [clip for dialogue in dialogues for clip in source.usable(dialogue)]
+                if not (read := [clip for clip in clips if clip]):
+                    raise InputError(
+                        f"no {modality} could be read for {split}, so its score would not be "
+                        f"multimodal. Set data.media, or take {modality} out of modalities."
+                    )
+                self.media_report[split][modality] = {
+                    "read": len(read),
+                    "masked": len(clips) - len(read),
+                    "shortened": sum(source.shortened[clip] for clip in read),
+                }
+        self.examples = {
+            split: Examples(dialogues, network.config, network.labels, network.tokenizer, media)
+            for split, dialogues in self.splits.dialogues.items()
+            if split != "test"
+        }
+
+    def train_dataloader(self) -> DataLoader[Batch]:
+        examples = self.examples["train"]
+        useful = np.flatnonzero([examples.teaches(i) for i in range(len(examples.windows))])
+
+        def orders() -> list[Order]:
+            assert self.trainer is not None
+            seed = [self.config.seed, self.trainer.current_epoch]
+            plan = plan_batches(examples.costs[useful], self.config.optimizer.batch_tokens, seed)
+            return [(useful[batch].tolist(), seed) for batch in plan]
+
+        return self._loader(examples, orders)
+
+    def val_dataloader(self) -> DataLoader[Batch]:
+        """The batches are the same for any number of processes, and so the scores are too."""
+        examples = self.examples["dev"]
+        plan = parsing_batches(examples, self._device)
+        return self._loader(examples, lambda: [(batch, None) for batch in plan])
+
+    @property
+    def _device(self) -> torch.device:
+        assert self.trainer is not None
+        return self.trainer.strategy.root_device
+
+    def _loader(self, examples: Examples, orders: Callable[[], list[Order]]) -> DataLoader[Batch]:
+        on_gpu = self._device.type == "cuda"
+        return DataLoader(
+            _Batches(examples),
+            batch_size=None,
+            sampler=_Orders(orders),
+            num_workers=2 if on_gpu else 0,  # on a CPU, the cores are better spent on the network
+            pin_memory=on_gpu,
+            generator=torch.Generator(),  # or it would draw from the generator that dropout uses
+        )
+
+
+class _Batches(Dataset[Batch]):
+    def __init__(self, examples: Examples) -> None:
+        self.examples = examples
+
+    def __getitem__(self, order: Any) -> Batch:
+        return self.examples.batch(*order)
+
+
+class _Orders(Sampler[Order]):
+    """This process's share of the current epoch's batches."""
+
+    def __init__(self, orders: Callable[[], list[Order]]) -> None:
+        self.orders = orders
+
+    def __iter__(self) -> Iterator[Order]:
+        return iter(ranks.even_share(self.orders()))
+
+    def __len__(self) -> int:
+        return len(ranks.even_share(self.orders()))

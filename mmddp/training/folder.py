@@ -1,0 +1,109 @@
+"""The run folder, which belongs to one combination of settings and data."""
+
+import hashlib
+import json
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+from filelock import FileLock, Timeout
+
+from mmddp.config import Config
+from mmddp.corpora.splits import Splits
+from mmddp.errors import InputError, shown
+from mmddp.features.store import file_digest
+from mmddp.files import write_text
+from mmddp.media.clips import Clip, find_clips
+
+FORMAT = 1
+
+
+class RunFolder:
+    def __init__(self, config: Config, splits: Splits) -> None:
+        self.config = config
+        settings = config.model_dump(exclude={"output": True, "name": True, "data": {"store"}})
+        self._identity = {
+            "format": FORMAT,
+            "data": _data_digest(config, splits),
+            "config": settings,
+        }
+        digest = hashlib.sha256(json.dumps(self._identity, sort_keys=True).encode()).hexdigest()
+        self.path = Path(config.output or f"lightning_logs/{config.name}-{digest[:8]}").expanduser()
+        self.model = self.path / "model"
+        self.checkpoint = self.path / "resume.ckpt"
+        self._metrics, self._record = self.path / "metrics.json", self.path / "run.json"
+        self._held = ExitStack()
+
+    def check(self) -> None:
+        """Refuse a folder that holds anything but this same run."""
+        fix = "Set output= to another folder, or delete this one."
+        if self._record.is_file():
+            if difference := _difference(self._identity, _read_json(self._record)):
+                raise InputError(f"{self.path}: holds another run, with {difference}. {fix}")
+        elif self.path.is_file() or any(not p.name.startswith(".") for p in self.path.glob("*")):
+            raise InputError(
+                f"{self.path}: is not empty, and holds no run of these settings. {fix}"
+            )
+
+    def claim(self) -> None:
+        """Take the folder until `release`."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._held.enter_context(FileLock(self.path / ".lock", blocking=False))
+        except Timeout:
+            raise InputError(
+                f"{self.path}: a running job is using it. Wait for that job."
+            ) from None
+        self.check()
+        for scratch in self.path.rglob(".*.part"):  # left by a job that was killed
+            scratch.unlink()
+        write_text(self._record, json.dumps(self._identity, indent=2) + "\n")
+        settings = self.config.model_dump()
+        write_text(
+            self.path / "config.yaml", yaml.dump(settings, sort_keys=False, allow_unicode=True)
+        )
+
+    def release(self) -> None:
+        self._held.close()
+
+    def metrics(self) -> dict[str, Any] | None:
+        """The results, if the run has finished."""
+        return _read_json(self._metrics) if self._metrics.is_file() else None
+
+    def finish(self, metrics: dict[str, Any]) -> None:
+        write_text(self._metrics, json.dumps(metrics, indent=2) + "\n")
+        self.checkpoint.unlink(missing_ok=True)
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    with suppress(ValueError):
+        if isinstance(record := json.loads(path.read_bytes()), dict):
+            return record
+    raise InputError(f"{path}: is damaged. Set output= to another folder, or delete this one.")
+
+
+def _data_digest(config: Config, splits: Splits) -> str:
+    clips = [
+        clip
+        for modality in config.media_modalities
+        for dialogues in splits.dialogues.values()
+        for dialogue in dialogues
+        for clip in find_clips(dialogue, modality)
+    ]
+    media = dict.fromkeys(clip.path for clip in clips if isinstance(clip, Clip))
+    digests = [file_digest(path) for path in [*splits.files, *media] if path.is_file()]
+    return hashlib.sha256("".join(digests).encode()).hexdigest()
+
+
+def _difference(ours: Any, theirs: Any, key: str = "") -> str | None:
+    """The first thing in which another run's record differs from ours."""
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        names = sorted(ours.keys() | theirs.keys())
+        found = (_difference(ours.get(n), theirs.get(n), f"{key}.{n}") for n in names)
+        return next(filter(None, found), None)
+    if ours == theirs:
+        return None
+    if key == ".data":
+        return "different data in its files"
+    return f"{key.removeprefix('.config')[1:]}={shown(theirs)} where this one has {shown(ours)}"
