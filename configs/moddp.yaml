@@ -12,4 +12,4 @@ text:
 audio:
   encoder: jonatasgrosman/wav2vec2-large-xlsr-53-chinese-zh-cn
 trainer:
-  max_epochs: 5
+  max_epochs: 4

@@ -1,5 +1,6 @@
 """Reading text, and writing files that are either whole or absent."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from mmddp.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
 
 
 def read_text(path: Path) -> str:
@@ -23,10 +24,13 @@ def read_text(path: Path) -> str:
         raise InputError(
             f"{size >> 20} MB is over the limit of {limits.FILE_BYTES >> 20} MB. Split the file."
         )
-    text = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if text is None:
+    readings = from_bytes(
+        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not readings:
         raise InputError("is not text in a known encoding. Save it as UTF-8.")
-    return str(text)
+    # They come likeliest first, but valid UTF-8 is UTF-8 however odd its characters look.
+    return str(min(readings, key=lambda reading: reading.encoding != "utf_8"))
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """Choosing a device and a number format."""
 
+import ctypes
 import os
+import platform
 from contextlib import AbstractContextManager
 
 import torch
@@ -51,3 +53,16 @@ def autocast(device: torch.device, dtype: torch.dtype) -> AbstractContextManager
     if dtype == torch.float32:
         return torch.autocast(device.type, enabled=False)
     return torch.autocast(device.type, dtype)
+
+
+def reuse_freed_memory() -> None:
+    """Have glibc keep freed blocks for the next tensor.
+
+    By default it returns them to the kernel, and faulting them back in takes up to a fifth of an
+    encoder's time on a CPU.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 512 * 2**20)
+        libc.mallopt(mmap_threshold, 32 * 2**20)

@@ -1,12 +1,13 @@
 """The `mmddp` command. Each subcommand imports what it needs when it runs."""
 
+import io
 import logging
-import os
 import signal
 import sys
 
 import typer
 
+from mmddp.cli.common import is_first_process
 from mmddp.cli.convert import convert
 from mmddp.cli.demo import demo
 from mmddp.cli.evaluate import evaluate
@@ -30,6 +31,8 @@ for command in (demo, fetch, stats, convert, train, parse, evaluate):
 
 def main() -> None:
     _show_notes()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for terminals that lack a character
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="mmddp")
@@ -50,5 +53,4 @@ def _show_notes() -> None:
     log = logging.getLogger("mmddp")
     log.handlers = [_Notes()]
     log.propagate = False
-    first = all(os.environ.get(name, "0") == "0" for name in ("RANK", "LOCAL_RANK", "SLURM_PROCID"))
-    log.setLevel(logging.INFO if first else logging.ERROR)
+    log.setLevel(logging.INFO if is_first_process() else logging.ERROR)

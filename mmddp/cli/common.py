@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -48,6 +49,11 @@ def check_output(source: Path, output: Path) -> None:
     find_writer(output)
     if output.exists() and source.exists() and output.samefile(source):
         raise InputError(f"{output}: is the input, which would be lost. Choose another name.")
+
+
+def is_first_process() -> bool:
+    """Of several processes that run one command, only the first prints and writes."""
+    return all(os.environ.get(name, "0") == "0" for name in ("RANK", "LOCAL_RANK", "SLURM_PROCID"))
 
 
 def show(*tables: Any) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.common import First, Only, check_output, read_selection
+from mmddp.cli.common import First, Only, check_output, is_first_process, read_selection
 from mmddp.errors import InputError
 
 
@@ -67,7 +67,7 @@ def parse(
             "no --model. Give a run folder from `mmddp train`, or `last` for attach-to-previous."
         )
     parser = mmddp.Parser.load(model, device=device, precision=precision)
-    if "TORCHELASTIC_RUN_ID" in os.environ:
+    if shared := "TORCHELASTIC_RUN_ID" in os.environ:
         from mmddp.ranks import join_torchrun
 
         join_torchrun()
@@ -81,7 +81,7 @@ def parse(
         mask_bad_media=mask_bad_media,
         store=store,
     )
-    if "TORCHELASTIC_RUN_ID" in os.environ and os.environ["RANK"] != "0":
+    if shared and not is_first_process():
         return
     if output:
         mmddp.write(parsed, output)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.common import show_run
+from mmddp.cli.common import is_first_process, show_run
 
 
 def train(
@@ -22,4 +22,6 @@ def train(
     import mmddp
 
     settings = mmddp.load_config(config, overrides or [])  # before the wait for torch
-    show_run(mmddp.train(settings))
+    run = mmddp.train(settings)
+    if is_first_process():
+        show_run(run)

@@ -162,7 +162,7 @@ class Config(ModelConfig):
     protocol: Literal["links", "shi", "rooted", "moddp"] = "links"
     data: DataConfig = DataConfig()
     optimizer: OptimizerConfig = OptimizerConfig()
-    trainer: dict[str, Any] = {}
+    trainer: dict[str, Any] = Field({}, validate_default=True)
 
     @field_validator("trainer")
     @classmethod

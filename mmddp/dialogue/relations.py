@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 _SPELLINGS = {
     "Comment": ["Commentary"],
@@ -25,7 +26,7 @@ RELATIONS = tuple(_SPELLINGS)
 
 
 def _fold(label: str) -> str:
-    return re.sub(r"[\s_/-]+", "", label).casefold()
+    return re.sub(r"[\s_/-]+|\.$", "", normalize("NFKC", label.strip())).casefold()
 
 
 _STANDARD = {

@@ -48,7 +48,9 @@ class Examples:
         size = max(len(window.units) for window in windows)
         padded = [[_pad(array, size, axes) for array, axes in self._arrays(w)] for w in windows]
         tensors = [torch.from_numpy(np.stack(arrays)) for arrays in zip(*padded, strict=True)]
-        text = self._tokenizer and self._tokenizer.batch([self._lines(w, seed) for w in windows])
+        text = None
+        if self._tokenizer is not None:
+            text = self._tokenizer.batch([self._lines(window, seed) for window in windows])
         media = {
             modality: source.batch(
                 [self.clips[modality][w.dialogue][unit] for w in windows for unit in w.units]

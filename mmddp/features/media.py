@@ -48,13 +48,15 @@ class MediaSource:
                 self.faults[clip] = BadClip(f"{clip.path} does not exist")
             elif encoder.fingerprint is not None:
                 self._entries[clip] = store.entry(clip, encoder.fingerprint)
-        files = set(ranks.share(sorted({clip.path for clip in clips})))
-        self._read([clip for clip in clips if clip.path in files], encoder, strict)
+        ordered = sorted(clips, key=Clip.place)
+        rank, size = ranks.rank_and_size()
+        mine = ordered[len(ordered) * rank // size : len(ordered) * (rank + 1) // size]
+        self._read(mine, encoder, strict)
         self.faults = ranks.union(self.faults)
         if encoder.fingerprint is None:
             self.shortened = ranks.union(self.shortened)
-        elif not (strict and self.faults):  # the others' clips, which a shared store now holds
-            self._read([clip for clip in clips if clip.path not in files], encoder, strict)
+        elif not (strict and self.faults):  # the other processes' clips, which the store now holds
+            self._read([clip for clip in clips if clip not in self.shortened], encoder, strict)
 
     def usable(self, dialogue: Dialogue) -> list[Clip | None]:
         return [

@@ -1,6 +1,7 @@
 """Which pairs of utterances may be linked, and what is known of each without reading it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,5 +57,5 @@ def describe_pairs(
     return candidates, features
 
 
-def _differences(values: NDArray[np.number]) -> NDArray[np.number]:
+def _differences(values: NDArray[Any]) -> NDArray[Any]:
     return np.subtract.outer(values, values)

@@ -32,12 +32,10 @@ class _Passage(NamedTuple):
 class Tokenizer:
     def __init__(self, config: TextConfig, tokenizer: Any, positions: int) -> None:
         self.config, self._tokenizer = config, tokenizer
-        marks = tokenizer("a", return_special_tokens_mask=True)
-        word = marks["special_tokens_mask"].index(0)
-        self._opening = marks["input_ids"][:word]
-        self._closing = marks["input_ids"][
-            len(marks["input_ids"]) - sum(marks["special_tokens_mask"][word:]) :
-        ]
+        wrapped = tokenizer("a", return_special_tokens_mask=True)
+        ids, special = wrapped["input_ids"], wrapped["special_tokens_mask"]
+        self._opening = ids[: special.index(0)]
+        self._closing = ids[len(ids) - special[::-1].index(0) :]
         self._room = positions - len(self._opening) - len(self._closing)
         self._limit = min(config.max_tokens, self._room // 2)
 
@@ -65,7 +63,8 @@ class Tokenizer:
         return lines
 
     def batch(self, windows: Sequence[Sequence[Line]]) -> TextBatch:
-        passages, count = [], 0
+        passages: list[_Passage] = []
+        count = 0
         for lines in windows:
             passages += self._passages(lines, count)
             count += len(lines)

@@ -28,8 +28,8 @@ def loads(text: str, folder: Path) -> list[Dialogue]:
         try:
             dialogues.append(_dialogue(record, folder))
         except InputError as error:
-            has_id = isinstance(record, dict) and "id" in record
-            name = f" (id {shown(record['id'])})" if has_id else ""
+            given = record.get("id") if isinstance(record, dict) else None
+            name = "" if given is None else f" (id {shown(given)})"
             raise InputError(f"dialogue {len(dialogues)}{name}: {error}") from None
     return dialogues
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from mmddp.dialogue import Dialogue, Link, Utterance
@@ -15,31 +16,27 @@ _PAIR = re.compile(r"\s*(\d{1,9})\s*[,.]\s*(\d{1,9})\s*")
 
 
 def is_row(cells: Sequence[str]) -> bool:
-    return len(cells) >= 8 and cells[0] == cells[2] and bool(_PAIR.fullmatch(cells[6]))
+    return (
+        len(cells) >= 8 and cells[0].strip() == cells[2].strip() and bool(_PAIR.fullmatch(cells[6]))
+    )
 
 
 def loads(text: str, delimiter: str, first_line: int) -> list[Dialogue]:
-    # A quotation mark is text in the published files, and quotes a cell once a spreadsheet has
-    # saved them. So each line is tried as quoted, and stands as it is if that fails.
-    rows = split_rows(text, delimiter, quoting=csv.QUOTE_NONE)
-    rows = (_unquoted(row, delimiter) for row in rows if row.line >= first_line)
+    rows = [row for row in _rows(text, delimiter) if row.line >= first_line]
     by_dialogue = groupby(rows, lambda row: row.cells[0].strip())
     return [_dialogue(name, list(group)) for name, group in by_dialogue]
 
 
-def _unquoted(row: Row, delimiter: str) -> Row:
-    try:
-        cells = next(csv.reader([delimiter.join(row.cells)], delimiter=delimiter, strict=True))
-    except csv.Error:
-        return row
-    return (
-        row if delimiter == "\t" and is_row(row.cells) and not _saved(row) else Row(row.line, cells)
-    )
+def _rows(text: str, delimiter: str) -> list[Row]:
+    """A quotation mark is text as published, and quotes a cell once a spreadsheet has saved it.
 
-
-def _saved(row: Row) -> bool:
-    """Whether the text is quoted as a spreadsheet quotes it: for a comma or a quotation mark."""
-    return bool(re.fullmatch(r'".*[",].*"', row.cells[4]))
+    The reading that gives more whole rows is the right one.
+    """
+    readings = []
+    with suppress(InputError):
+        readings.append(list(split_rows(text, delimiter, skipinitialspace=True, strict=True)))
+    readings.append(list(split_rows(text, delimiter, quoting=csv.QUOTE_NONE)))
+    return max(readings, key=lambda rows: sum(is_row(row.cells) for row in rows))
 
 
 def _dialogue(name: str, rows: list[Row]) -> Dialogue:

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from mmddp.console import log
 from mmddp.dialogue import Dialogue, Link, Utterance
 from mmddp.errors import InputError, located, shown
 from mmddp.formats import moddp, values
@@ -50,7 +51,7 @@ def loads(text: str, folder: Path) -> list[Dialogue]:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             if moddp.is_row(cells) or moddp.is_row(line.split(delimiter)):
                 return moddp.loads(text, delimiter, number)
-            if "text" in _fields(cells) and (len(cells) > 1 or delimiter == ","):
+            if "text" in find_fields(cells) and (len(cells) > 1 or delimiter == ","):
                 rows = split_rows(text, delimiter, skipinitialspace=True, strict=True)
                 return _dialogues(_entries(row for row in rows if row.line >= number), folder)
     raise InputError(
@@ -59,7 +60,7 @@ def loads(text: str, folder: Path) -> list[Dialogue]:
     )
 
 
-def _fields(header: Sequence[str]) -> dict[str, int]:
+def find_fields(header: Sequence[str]) -> dict[str, int]:
     """The column of each field that the header has."""
     names = [re.sub(r"[\W_]+", "", name).casefold() for name in header]
     return {
@@ -78,7 +79,7 @@ def _entries(rows: Iterator[Row]) -> Iterator[_Entry]:
             raise InputError(
                 f"line {header_line}: two columns are called {shown(name)}. Rename one."
             )
-    columns = _fields(header)
+    columns = find_fields(header)
     others = {name: i for i, name in enumerate(header) if name and i not in columns.values()}
     for line, cells in rows:
         cells = [unguard(cell.strip()) for cell in cells]
@@ -91,6 +92,11 @@ def _entries(rows: Iterator[Row]) -> Iterator[_Entry]:
             )
         cells += [""] * (len(header) - len(cells))
         fields = {field: cells[column] for field, column in columns.items()}
+        if not any(fields.get(field) for field in ("text", "speaker", "index")):
+            log.warning("Line %d has no text and no speaker, so it is not an utterance.", line)
+            continue
+        for field in fields.keys() & {"dialogue", "index", "id"}:  # spreadsheets turn 7 into 7.0
+            fields[field] = re.sub(r"^(\d+)[.,]0$", r"\1", fields[field])
         yield _Entry(line, fields, {name: cells[i] for name, i in others.items() if cells[i]})
 
 
@@ -111,7 +117,8 @@ def _dialogues(entries: Iterator[_Entry], folder: Path) -> list[Dialogue]:
 
 def _dialogue(entries: list[_Entry], folder: Path) -> Dialogue:
     positions = _positions(entries)
-    utterances, links = [], []
+    utterances: list[Utterance] = []
+    links: list[Link] = []
     for child, (line, fields, extra) in enumerate(entries):
         with located(f"line {line}"):
             utterances.append(_utterance(fields, extra, folder))

@@ -4,11 +4,12 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from mmddp.dialogue import Dialogue, Link
 from mmddp.formats.rows import guard
-from mmddp.formats.table import COLUMNS, SEVERAL
+from mmddp.formats.table import COLUMNS, SEVERAL, find_fields
 from mmddp.formats.values import as_text, relative_path
 
 _ALWAYS = {"dialogue", "index", "speaker", "text", "parent", "relation"}
@@ -38,7 +39,7 @@ def _rows(dialogue: Dialogue, folder: Path) -> Iterator[dict[str, str]]:
     for index, utterance in enumerate(dialogue.utterances):
         links = incoming[index]
         row = {
-            **{f"{k} (extra)" if k in COLUMNS else k: v for k, v in utterance.extra.items()},
+            **{_column(k): v for k, v in utterance.extra.items()},
             "dialogue": dialogue.id,
             "index": index,
             "id": utterance.id,
@@ -55,6 +56,12 @@ def _rows(dialogue: Dialogue, folder: Path) -> Iterator[dict[str, str]]:
             "partial": dialogue.partial,
         }
         yield {name: guard(as_text(value)) for name, value in row.items() if value is not None}
+
+
+@lru_cache(maxsize=1024)
+def _column(key: str) -> str:
+    """The column for an extra key, which must not be read back as a field."""
+    return f"{key} (extra)" if find_fields([key]) else key
 
 
 def _joined(items: Sequence[object]) -> str | None:

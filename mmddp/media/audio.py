@@ -21,7 +21,6 @@ class AudioReader(Recording):
     def __init__(self, path: Path, config: AudioConfig) -> None:
         super().__init__(path, "audio")
         self.max_seconds = config.max_seconds
-        self._untouched = True
 
     def read(self, span: Span | None) -> tuple[NDArray[np.float32], bool]:
         """The waveform [samples], and whether it was cut to its first `max_seconds`.
@@ -52,17 +51,17 @@ class AudioReader(Recording):
 
     def _decode(self, start: Seconds, end: Seconds) -> tuple[Seconds, NDArray[np.float32]]:
         """Samples that cover the span, and the time of the first."""
-        if start > _RUN_UP or not self._untouched:
-            self.seek(
-                start - _RUN_UP if start > _RUN_UP else -_RUN_UP * bool(self.stream.start_time)
-            )
-        self._untouched = False
+        if start > _RUN_UP:
+            self.seek(start - _RUN_UP)
+        else:
+            self.rewind()
         resampler = av.AudioResampler("fltp", "mono", SAMPLE_RATE)
         first, parts = None, []
-        for frame in self.container.decode(self.stream):
+        for number, frame in enumerate(self.container.decode(self.stream)):
             assert isinstance(frame, av.AudioFrame)
             time = (frame.time or 0) - self.origin
-            if time + frame.samples / frame.sample_rate < start - _RUN_UP:
+            # A decoder may trim its first frame without moving that frame's time.
+            if time + frame.samples / frame.sample_rate < start - _RUN_UP * bool(number):
                 continue
             first = time if first is None else first
             parts += resampler.resample(frame)

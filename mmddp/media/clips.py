@@ -26,6 +26,10 @@ class Clip(NamedTuple):
     path: Path
     span: Span | None = None
 
+    def place(self) -> tuple[Path, tuple[Seconds, ...]]:
+        """A key that sorts clips by file and time."""
+        return self.path, self.span or ()
+
 
 def attach_media(dialogues: Sequence[Dialogue], media: StrPath | None) -> list[Dialogue]:
     """Point dialogues at `media`, in place of any that they name.

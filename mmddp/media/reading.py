@@ -1,11 +1,10 @@
 """Decoding many clips at once."""
 
 import os
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import groupby
+from itertools import chain, groupby, repeat
 from typing import Any
 
 from numpy.typing import NDArray
@@ -18,26 +17,25 @@ from mmddp.media.video import VideoReader
 Decoded = tuple[NDArray[Any], bool]
 """A waveform or frames, and whether the clip was shortened to get them."""
 
-_SPANS_PER_JOB = 24
+_WAVE = 48
 _THREADS = min(os.cpu_count() or 1, 8)
 
 
 def read_clips(
     clips: Iterable[Clip], config: AudioConfig | VideoConfig
 ) -> Iterator[tuple[Clip, Decoded | BadClip]]:
-    """Decode clips in order of file and time, holding only a few in memory."""
-    ordered = sorted(set(clips), key=lambda clip: (clip.path, clip.span or ()))
-    pending: deque[Future[list[tuple[Clip, Decoded | BadClip]]]] = deque()
+    """Decode clips in order of file and time, a wave of them at once.
+
+    No wave is decoded while the caller works on the one before. That bounds memory, and torch's
+    threads slow down badly when they share their cores.
+    """
+    ordered = sorted(set(clips), key=Clip.place)
     with ThreadPoolExecutor(_THREADS) as pool:
-        for _, group in groupby(ordered, lambda clip: clip.path):
-            of_file = list(group)
-            for first in range(0, len(of_file), _SPANS_PER_JOB):
-                job = of_file[first : first + _SPANS_PER_JOB]
-                pending.append(pool.submit(_read_spans, job, config))
-                if len(pending) > 2 * _THREADS:
-                    yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
+        for first in range(0, len(ordered), _WAVE):
+            wave = enumerate(ordered[first : first + _WAVE])
+            runs = groupby(wave, lambda item: (item[1].path, item[0] * _THREADS // _WAVE))
+            jobs = [[clip for _, clip in run] for _, run in runs]
+            yield from chain(*pool.map(_read_spans, jobs, repeat(config)))
 
 
 def _read_spans(

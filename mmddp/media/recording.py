@@ -29,31 +29,26 @@ class Recording:
     """One stream of a file. Times count from the start of the file, as a player shows them."""
 
     def __init__(self, path: Path, kind: str) -> None:
-        with decoding():
-            # Only local files, even if this one is a playlist that names a server.
-            self.container: InputContainer = av.open(
-                str(path.absolute()),
-                options={"protocol_whitelist": "file", "pattern_type": "none"},
-                metadata_errors="ignore",
-            )
-        streams = [
-            stream
-            for stream in self.container.streams
-            if stream.type == kind and not stream.disposition & Disposition.attached_pic
-        ]
-        if not streams or streams[0].codec_context is None:
-            self.close()
-            raise BadClip(f"has no {kind} stream")
-        self.stream: Stream = streams[0]
+        self._path, self._kind = path, kind
+        self._moved = False
+        self._open()
         self.origin = (self.container.start_time or 0) / av.time_base
         self.duration = self._duration()
 
     def close(self) -> None:
         self.container.close()
 
+    def rewind(self) -> None:
+        """Go to the very start, which a seek does not reach in every format."""
+        if self._moved:
+            self.close()
+            self._open()
+        self._moved = True
+
     def seek(self, time: Seconds) -> None:
         """Go to a keyframe at or before `time`."""
         assert self.stream.time_base is not None
+        self._moved = True
         self.container.seek(int((self.origin + time) / self.stream.time_base), stream=self.stream)
 
     def checked(self, span: Span | None) -> Span:
@@ -65,16 +60,34 @@ class Recording:
             raise BadClip(f"lasts {end - start:.0f} s, over the limit of {limits.CLIP_SECONDS} s")
         return min(start, self.duration), min(end, self.duration)
 
+    def _open(self) -> None:
+        with decoding():
+            # Only local files, even if this one is a playlist that names a server.
+            self.container: InputContainer = av.open(
+                str(self._path.absolute()),
+                options={"protocol_whitelist": "file", "pattern_type": "none"},
+                metadata_errors="ignore",
+            )
+        streams = [
+            stream
+            for stream in self.container.streams
+            if stream.type == self._kind and not stream.disposition & Disposition.attached_pic
+        ]
+        if not streams or streams[0].codec_context is None:
+            self.close()
+            raise BadClip(f"has no {self._kind} stream")
+        self.stream: Stream = streams[0]
+
     def _duration(self) -> Seconds:
         if self.container.duration is not None:
             # Matroska states where the file ends, and the others how long it lasts.
             offset = self.origin if "matroska" in self.container.format.name else 0
             return self.container.duration / av.time_base - offset
         with decoding():  # a browser's WebM recording states neither
+            self.rewind()
             ends = [
                 float((packet.pts + (packet.duration or 0)) * packet.time_base)
                 for packet in self.container.demux(self.stream)
                 if packet.pts is not None
             ]
-            self.seek(0)
         return max(ends, default=self.origin) - self.origin

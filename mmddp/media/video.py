@@ -28,11 +28,9 @@ class VideoReader(Recording):
         self.fps, self.max_frames = config.fps, config.max_frames
         rate, base = self.stream.average_rate, self.stream.base_rate
         self._steady = bool(rate and base and rate >= 10 and abs(rate - base) < base / 100)
-        self._still = self.container.format.name == "image2" or self.container.format.name.endswith(
-            "_pipe"
-        )
+        self._still = self.container.format.name.endswith(("image2", "_pipe"))
         self._wanted: Seconds = 0
-        self._frames = self._decode()
+        self._frames: Iterator[av.VideoFrame] = iter(())
         self._shown: av.VideoFrame | None = None
         self._next: av.VideoFrame | None = None
 
@@ -52,10 +50,8 @@ class VideoReader(Recording):
         """The frame that a player shows at `time`."""
         jump = time - self._wanted
         self._wanted = time
-        if not 0 <= jump <= _SEEK_BEYOND:
+        if self._shown is None or not 0 <= jump <= _SEEK_BEYOND:
             self._restart(time)
-        if self._shown is None:
-            self._shown, self._next = next(self._frames, None), next(self._frames, None)
         while self._next is not None and self._time(self._next) <= time:
             self._shown, self._next = self._next, next(self._frames, None)
         if self._shown is None:
@@ -67,10 +63,13 @@ class VideoReader(Recording):
     def _restart(self, time: Seconds) -> None:
         """Seek, going further back where a file without an index lands after `time`."""
         for back in (0, 2, 16, math.inf):
-            self.seek(max(time - back, 0))
+            if from_start := time - back <= _SEEK_BEYOND:
+                self.rewind()
+            else:
+                self.seek(time - back)
             self._frames = self._decode()
             self._shown, self._next = next(self._frames, None), next(self._frames, None)
-            if back >= time or (self._shown is not None and self._time(self._shown) <= time):
+            if from_start or (self._shown is not None and self._time(self._shown) <= time):
                 return
 
     def _decode(self) -> Iterator[av.VideoFrame]:

@@ -10,8 +10,10 @@ from mmddp.config import ModelConfig
 from mmddp.errors import InputError
 from mmddp.features.batch import Batch
 from mmddp.features.tokens import Tokenizer
+from mmddp.hardware import reuse_freed_memory
 from mmddp.model.clips import ClipEncoder
 from mmddp.model.context import Context
+from mmddp.model.dropout import use_quick_dropout
 from mmddp.model.fusion import Fusion
 from mmddp.model.layout import spread
 from mmddp.model.pairs import Pairs
@@ -29,17 +31,18 @@ class Network(nn.Module):
     def __init__(self, config: ModelConfig, labels: Sequence[str]) -> None:
         super().__init__()
         self.config, self.labels = config, list(labels)
-        encoders = {modality: _load_encoder(modality, config) for modality in config.modalities}
+        encoders = {str(m): _load_encoder(m, config) for m in config.modalities}
         self.clip_encoders = {m: e for m, e in encoders.items() if isinstance(e, ClipEncoder)}
         text = encoders.get("text")
         self.tokenizer: Tokenizer | None = text.tokenizer if isinstance(text, TextEncoder) else None
 
-        self.encoders = nn.ModuleDict({str(modality): e for modality, e in encoders.items()})
+        self.encoders = nn.ModuleDict(encoders)
         self.fusion = Fusion({m: (e.tokens, e.width) for m, e in encoders.items()}, config)
         self.context = Context(config)
         self.pairs = Pairs({m: e.width for m, e in self.clip_encoders.items()}, config)
         self.link_head = _head(config, 1)
         self.relation_head = _head(config, max(len(labels), 1))
+        use_quick_dropout(self)
 
     def forward(self, batch: Batch) -> Scores:
         inputs = {"text": batch.text, **batch.media}
@@ -56,6 +59,8 @@ class Network(nn.Module):
     def place(self, device: torch.device, dtype: torch.dtype) -> None:
         """Get ready to run on a device, under autocast to `dtype`."""
         self.to(device)
+        if device.type == "cpu":
+            reuse_freed_memory()
         for encoder in self.modules():
             if isinstance(encoder, Pretrained):
                 encoder.place(device, dtype)

@@ -89,6 +89,9 @@ class Pretrained(nn.Module):
     def place(self, device: torch.device, dtype: torch.dtype) -> None:
         """Keep weights that do not train in the dtype they run in, to save casting every step."""
         self.to(device)
+        if device.type == "cpu":  # where the fused kernel is the slower one at these lengths
+            with _quiet():
+                self.model.set_attn_implementation("eager")
         for parameter in self.model.parameters():
             if not parameter.requires_grad:
                 parameter.data = parameter.data.to(dtype)

@@ -1,5 +1,7 @@
 """The text encoder."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 from transformers import AutoTokenizer
@@ -24,10 +26,9 @@ class TextEncoder(Pretrained):
         positions = getattr(self.model.config, "max_position_embeddings", 514) - 2
         self.tokenizer = Tokenizer(config, tokenizer, min(positions, 512))
 
-    def place(self, device: torch.device, dtype: torch.dtype) -> None:
-        super().place(device, dtype)
-        if device.type == "cpu":  # where the fused kernel is the slower one at these lengths
-            self.model.set_attn_implementation("eager")
+    def adjust(self, architecture: Any) -> None:
+        # It costs a tenth of a training step on a CPU, and dev F1 is the same without it.
+        architecture.attention_probs_dropout_prob = 0.0
 
     def forward(self, text: TextBatch) -> Tensor:
         """[utterance, 1, width]"""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from mmddp.console import log
+from mmddp.decoding import find_decoder
 from mmddp.dialogue import Dialogue
 from mmddp.errors import InputError, unknown
 from mmddp.evaluation import attach_to_previous
@@ -64,6 +65,8 @@ class Parser(ABC):
             mask_bad_media: Whether to go without clips that cannot be read, rather than stop.
             store: The folder of encoded clips.
         """
+        if decoder is not None:
+            find_decoder(decoder)  # a bad name fails before the work
         mask = [mask] if isinstance(mask, str) else mask
         for modality in mask:
             if modality not in ("audio", "video"):

@@ -7,7 +7,6 @@ from torch.utils._pytree import tree_map_only
 
 from mmddp import ranks
 from mmddp.console import track
-from mmddp.decoding import find_decoder
 from mmddp.dialogue import Dialogue
 from mmddp.errors import InputError
 from mmddp.features.batching import plan_batches
@@ -19,7 +18,7 @@ from mmddp.hardware import autocast, find_device, find_dtype
 from mmddp.model.network import Network
 from mmddp.parser.base import ParseOptions, Parser
 from mmddp.parser.folder import DESCRIPTION, SavedModel, write_model
-from mmddp.parser.graphs import build_graphs, split_scores
+from mmddp.parser.graphs import WindowScores, build_graphs, split_scores
 
 _REMEDY = (
     "Point --media at the files, or go without: --mask-bad-media for these clips, "
@@ -52,7 +51,6 @@ class NeuralParser(Parser):
 
     def _parse(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
         network = self.network
-        find_decoder(options.decoder or network.config.decoder)  # a bad name fails before the work
         if not set(self.modalities) - set(options.mask):
             raise InputError("every modality of this model is masked. Leave it one to read.")
         media = prepare_media(
@@ -65,7 +63,7 @@ class NeuralParser(Parser):
         )
         examples = Examples(dialogues, network.config, network.labels, network.tokenizer, media)
         batches = ranks.share(parsing_batches(examples, self.device))
-        scores = {}
+        scores: dict[int, WindowScores] = {}
         with torch.inference_mode(), autocast(self.device, self.dtype):
             for windows in track(batches, "Parsing", len(batches)):
                 batch = tree_map_only(

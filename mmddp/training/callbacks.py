@@ -24,6 +24,7 @@ class RunFiles(Callback):
         self.folder, self.module = folder, module
         self.best: dict[str, Any] = {}
         self.validated_step = -1
+        self._epoch = 0
 
     def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
         """This runs once the media has been read, so a job with bad clips leaves no folder."""
@@ -49,11 +50,11 @@ class RunFiles(Callback):
         score = next(value for value in measures if value is not None)
         if improved := not self.best or score > self.best["score"]:
             self.keep(trainer, score)
-        log.info("Epoch %d: dev %s%s", self._epoch(trainer), brief(scores), " (best)" * improved)
+        log.info("Epoch %d: dev %s%s", self._epoch, brief(scores), " (best)" * improved)
 
     def keep(self, trainer: Trainer, score: float | None) -> None:
         """Make the current weights the run's model."""
-        self.best = {"score": score, "epoch": self._epoch(trainer), "step": trainer.global_step}
+        self.best = {"score": score, "epoch": self._epoch, "step": trainer.global_step}
         if trainer.is_global_zero:
             network = self.module.network
             saved = SavedModel(network.config, network.labels, network.trained_weights())
@@ -65,9 +66,9 @@ class RunFiles(Callback):
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self.best, self.validated_step = state_dict["best"], state_dict["validated_step"]
 
-    def _epoch(self, trainer: Trainer) -> int:
-        """The number of the epoch that is running or has just run, from 1."""
-        return trainer.fit_loop.epoch_progress.current.started
+    def on_train_batch_start(self, trainer: Trainer, *_: Any) -> None:
+        """Lightning skips the start-of-epoch hook in the epoch that it resumes."""
+        self._epoch = trainer.current_epoch + 1
 
 
 class WholeCheckpoints(TorchCheckpointIO):

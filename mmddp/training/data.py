@@ -1,12 +1,12 @@
 """The DataModule."""
 
-from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
 from pytorch_lightning import LightningDataModule
-from torch.utils.data import DataLoader, Dataset, Sampler
+from torch.utils.data import DataLoader, Dataset
 
 from mmddp import ranks
 from mmddp.config import Config
@@ -20,13 +20,19 @@ from mmddp.features.store import FeatureStore
 from mmddp.model.network import Network
 from mmddp.parser.neural import parsing_batches
 
-Order = tuple[list[int], list[int] | None]
-"""The arguments of `Examples.batch`."""
-
 _REMEDY = (
     "Set data.media or repair the files. To go without these clips, set data.mask_bad_media=true; "
     "for text alone, modalities=[text]."
 )
+
+
+@dataclass
+class _Batches(Dataset[Batch]):
+    examples: Examples
+    seed: list[int] | None
+
+    def __getitem__(self, windows: Any) -> Batch:
+        return self.examples.batch(windows, self.seed)
 
 
 class DialogueData(LightningDataModule):
@@ -72,56 +78,29 @@ class DialogueData(LightningDataModule):
         }
 
     def train_dataloader(self) -> DataLoader[Batch]:
-        examples = self.examples["train"]
+        """The current epoch's batches. The Trainer asks again for each epoch."""
+        assert self.trainer is not None
+        examples, seed = self.examples["train"], [self.config.seed, self.trainer.current_epoch]
         useful = np.flatnonzero([examples.teaches(i) for i in range(len(examples.windows))])
-
-        def orders() -> list[Order]:
-            assert self.trainer is not None
-            seed = [self.config.seed, self.trainer.current_epoch]
-            plan = plan_batches(examples.costs[useful], self.config.optimizer.batch_tokens, seed)
-            return [(useful[batch].tolist(), seed) for batch in plan]
-
-        return self._loader(examples, orders)
+        plan = plan_batches(examples.costs[useful], self.config.optimizer.batch_tokens, seed)
+        return self._loader(_Batches(examples, seed), [useful[batch].tolist() for batch in plan])
 
     def val_dataloader(self) -> DataLoader[Batch]:
         """The batches are the same for any number of processes, and so the scores are too."""
         examples = self.examples["dev"]
-        plan = parsing_batches(examples, self._device)
-        return self._loader(examples, lambda: [(batch, None) for batch in plan])
+        return self._loader(_Batches(examples, None), parsing_batches(examples, self._device))
 
     @property
     def _device(self) -> torch.device:
         assert self.trainer is not None
         return self.trainer.strategy.root_device
 
-    def _loader(self, examples: Examples, orders: Callable[[], list[Order]]) -> DataLoader[Batch]:
+    def _loader(self, batches: _Batches, plan: list[list[int]]) -> DataLoader[Batch]:
         on_gpu = self._device.type == "cuda"
         return DataLoader(
-            _Batches(examples),
+            batches,
             batch_size=None,
-            sampler=_Orders(orders),
+            sampler=ranks.even_share(plan),
             num_workers=2 if on_gpu else 0,  # on a CPU, the cores are better spent on the network
             pin_memory=on_gpu,
-            generator=torch.Generator(),  # or it would draw from the generator that dropout uses
         )
-
-
-class _Batches(Dataset[Batch]):
-    def __init__(self, examples: Examples) -> None:
-        self.examples = examples
-
-    def __getitem__(self, order: Any) -> Batch:
-        return self.examples.batch(*order)
-
-
-class _Orders(Sampler[Order]):
-    """This process's share of the current epoch's batches."""
-
-    def __init__(self, orders: Callable[[], list[Order]]) -> None:
-        self.orders = orders
-
-    def __iter__(self) -> Iterator[Order]:
-        return iter(ranks.even_share(self.orders()))
-
-    def __len__(self) -> int:
-        return len(ranks.even_share(self.orders()))

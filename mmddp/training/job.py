@@ -18,7 +18,7 @@ from mmddp.files import StrPath
 from mmddp.formats import write
 from mmddp.hardware import precision_name
 from mmddp.model.network import Network
-from mmddp.parser.folder import SavedModel, read_model
+from mmddp.parser.folder import read_model
 from mmddp.parser.neural import NeuralParser
 from mmddp.training.callbacks import RunFiles
 from mmddp.training.data import DialogueData
@@ -34,6 +34,15 @@ class Run(NamedTuple):
     metrics: dict[str, Any]
 
 
+class _Clock:
+    def __init__(self) -> None:
+        self.laps: dict[str, float] = {}
+        self._started = time.perf_counter()
+
+    def lap(self, name: str) -> None:
+        self.laps[name] = round(time.perf_counter() - self._started - sum(self.laps.values()), 2)
+
+
 def train(config: Config | StrPath, overrides: Iterable[str] = ()) -> Run:
     """Train from a Config, or from a preset or YAML file with `key=value` overrides.
 
@@ -44,23 +53,24 @@ def train(config: Config | StrPath, overrides: Iterable[str] = ()) -> Run:
     elif overrides:
         raise TypeError("overrides apply to a preset or file. Pass them to load_config.")
     check_settings(config.trainer)
+    clock = _Clock()
     splits = load_splits(config.data)
     folder = RunFolder(config, splits)
+    clock.lap("read")
     folder.check()
     if metrics := folder.metrics():
         log.info("%s holds this run, finished.", folder.path)
         return Run(folder.path, metrics)
     try:
         with lightning_tamed():
-            return Run(folder.path, _run(config, splits, folder))
+            return Run(folder.path, _run(config, splits, folder, clock))
     except SIGTERMException:  # which would exit with status 0
         raise SystemExit(128 + signal.SIGTERM) from None
     finally:
         folder.release()
 
 
-def _run(config: Config, splits: Splits, folder: RunFolder) -> dict[str, Any]:
-    started = time.perf_counter()
+def _run(config: Config, splits: Splits, folder: RunFolder, clock: _Clock) -> dict[str, Any]:
     dtype = training_dtype(config.trainer)
     trainer = build_trainer(folder, dtype)
     torch.manual_seed(config.seed)
@@ -70,6 +80,7 @@ def _run(config: Config, splits: Splits, folder: RunFolder) -> dict[str, Any]:
     files = RunFiles(folder, module)
     trainer.callbacks.insert(0, files)  # type: ignore[attr-defined]
 
+    clock.lap("load")
     resume = folder.checkpoint if folder.checkpoint.is_file() else None
     log.info(
         "%s on %s (%s, %s) in %s",
@@ -84,6 +95,9 @@ def _run(config: Config, splits: Splits, folder: RunFolder) -> dict[str, Any]:
         trainer.validate(module, data, verbose=False)
     if not files.best:  # validation is switched off
         files.keep(trainer, None)
+    clock.lap("fit")
+    scores = _predict(trainer, splits, folder, precision_name(dtype))
+    clock.lap("predict")
 
     metrics = {
         "format": FORMAT,
@@ -94,9 +108,10 @@ def _run(config: Config, splits: Splits, folder: RunFolder) -> dict[str, Any]:
         "best_epoch": files.best["epoch"],
         "train_dialogues": len(splits.dialogues["train"]),
         "train_dialogues_left_out": splits.left_out,
+        "train_utterances": sum(len(d.utterances) for d in splits.dialogues["train"]),
         "media": data.media_report,
-        **_predict(trainer, splits, folder, precision_name(dtype)),
-        "seconds": round(time.perf_counter() - started, 1),
+        "seconds": clock.laps,
+        **scores,
     }
     if trainer.is_global_zero:
         folder.finish(metrics)
@@ -105,9 +120,9 @@ def _run(config: Config, splits: Splits, folder: RunFolder) -> dict[str, Any]:
 
 def _predict(trainer: Trainer, splits: Splits, folder: RunFolder, precision: str) -> dict[str, Any]:
     """Parse dev and test with the model as it was saved, so that `parse` gives the same."""
-    saved: SavedModel = trainer.strategy.broadcast(
-        read_model(folder.model) if trainer.is_global_zero else None  # type: ignore[arg-type]
-    )
+    saved = read_model(folder.model) if trainer.is_global_zero else None
+    saved = trainer.strategy.broadcast(saved)  # a network drive may lag behind its writer
+    assert saved is not None
     parser = NeuralParser(saved, str(trainer.strategy.root_device), precision)
     data, scores = folder.config.data, {}
     for split, gold in splits.dialogues.items():

@@ -23,7 +23,7 @@ class GraphCounts(Metric):
     def update(self, cases: Iterable[tuple[Dialogue, Dialogue]]) -> None:
         """Add (gold, predicted) dialogues."""
         result = tally(((gold, predicted.pairs()) for gold, predicted in cases), self.protocol)
-        self.counts += torch.tensor([result.link, result.link_rel], device=self.counts.device)
+        self.counts = self.counts + self.counts.new_tensor([result.link, result.link_rel])
 
     def compute(self) -> torch.Tensor:
         """The rows are the `Counts` of Link and of Link&Rel."""

@@ -10,6 +10,7 @@ from torch.nn.utils import clip_grad_norm_, clip_grad_value_
 
 from mmddp import ranks
 from mmddp.config import Config
+from mmddp.errors import InputError
 from mmddp.evaluation.counts import Counts, Score
 from mmddp.evaluation.scores import headline
 from mmddp.features.batch import Batch
@@ -31,9 +32,10 @@ class ParserModule(LightningModule):
         self.strict_loading = False  # checkpoints hold only the weights that train
         self.train()
 
-    def on_train_epoch_start(self) -> None:
-        """Each epoch has its own random stream, so a resumed run repeats an unbroken one."""
-        entropy = np.random.SeedSequence([self.config.seed, self.current_epoch, self.global_rank])
+    def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
+        """Each step has its own random stream, so that a resumed run repeats an unbroken one."""
+        place = [self.config.seed, self.current_epoch, batch_idx, self.global_rank]
+        entropy = np.random.SeedSequence(place)
         torch.manual_seed(int(entropy.generate_state(1)[0]))
 
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
@@ -43,6 +45,8 @@ class ParserModule(LightningModule):
         losses = totals / counts.clamp(min=1 / self.trainer.world_size)
         self.log_dict({"train/link_loss": losses[0], "train/relation_loss": losses[1]})
         loss: Tensor = losses.sum()
+        if not loss.isfinite():
+            raise InputError(f"the loss is {loss}, so training has diverged. Lower optimizer.lr.")
         self.log("loss", loss, prog_bar=True, logger=False)
         return loss
 
@@ -92,7 +96,9 @@ class ParserModule(LightningModule):
         """Lightning's own refuses every fused optimizer, even where nothing is scaled."""
         if gradient_clip_val:
             clip = clip_grad_value_ if gradient_clip_algorithm == "value" else clip_grad_norm_
-            clip([w for group in optimizer.param_groups for w in group["params"]], gradient_clip_val)
+            clip(
+                [w for group in optimizer.param_groups for w in group["params"]], gradient_clip_val
+            )
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         weights = self.network.trained_weights()

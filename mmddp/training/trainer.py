@@ -20,7 +20,8 @@ from mmddp.hardware import find_device, find_dtype, precision_name
 from mmddp.training.callbacks import WholeCheckpoints
 from mmddp.training.folder import RunFolder
 
-_OURS = ("callbacks", "plugins", "default_root_dir", "use_distributed_sampler")
+_FIXED = {"use_distributed_sampler": False, "reload_dataloaders_every_n_epochs": 1}
+_OURS = ("callbacks", "plugins", "default_root_dir", *_FIXED)
 
 
 def check_settings(settings: Mapping[str, Any]) -> None:
@@ -55,6 +56,7 @@ def build_trainer(folder: RunFolder, dtype: torch.dtype) -> Trainer:
         "enable_progress_bar": stderr.is_terminal,
         "enable_checkpointing": True,
         **folder.config.trainer,
+        **_FIXED,
         "precision": precision_name(dtype),
         "logger": False,  # RunFiles adds them once the folder is ours
     }
@@ -74,7 +76,6 @@ def build_trainer(folder: RunFolder, dtype: torch.dtype) -> Trainer:
             callbacks=callbacks,
             plugins=[WholeCheckpoints()],
             default_root_dir=folder.path,
-            use_distributed_sampler=False,
         )
     except (TypeError, ValueError) as error:
         raise InputError(f"trainer: {error}") from None

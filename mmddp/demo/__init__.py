@@ -1,0 +1,40 @@
+"""The whole job on a small embedded corpus, which is synthetic and model-labelled."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from mmddp.console import log
+from mmddp.dialogue import Dialogue
+from mmddp.files import StrPath
+from mmddp.formats import read, write
+from mmddp.parser import Parser
+from mmddp.training import Run, train
+
+CORPUS = Path(__file__).parent / "corpus"
+
+_SETTINGS = [
+    "name=demo",
+    "video.max_frames=1",
+    "optimizer.batch_tokens=200",
+    "optimizer.lr=1e-3",
+    "trainer.max_epochs=12",
+]
+
+
+class Demo(NamedTuple):
+    run: Run
+    graphs: list[Dialogue]
+    files: list[Path]
+
+
+def run_demo(output: StrPath | None = None, overrides: Iterable[str] = ()) -> Demo:
+    """Train on text, audio and video, then parse the test split and export it in every format."""
+    log.info("The demo corpus is synthetic. The first run downloads three encoders, about 1.2 GB.")
+    run = train("draddp", [f"data.root={CORPUS}", f"output={output or ''}", *_SETTINGS, *overrides])
+    graphs = Parser.load(run.folder).parse(read(CORPUS / "test.jsonl"))
+    kinds = ("json", "jsonl", "csv", "graphml", "dot", "svg")
+    files = [run.folder / "graphs" / f"test.{kind}" for kind in kinds]
+    for file in files:
+        write(graphs, file)
+    return Demo(run, graphs, files)

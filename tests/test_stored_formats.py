@@ -1,0 +1,29 @@
+"""Folders that a release wrote must open in every later one. Never regenerate these fixtures."""
+
+import json
+import shutil
+
+import pytest
+
+import mmddp
+from tests.support import ROOT
+
+FIXTURES = sorted((ROOT / "tests/fixtures").glob("format-*"))
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
+@pytest.mark.parametrize("model", ["run", "run/model"])
+def test_the_model_still_gives_its_predictions(fixture, model):
+    parser = mmddp.Parser.load(fixture / model, precision="32", device="cpu")
+    [parsed] = parser.parse(mmddp.read(fixture / "data/test.jsonl"))
+    [stored] = mmddp.read(fixture / "run/predictions/test.jsonl")
+    assert parsed.pairs() == stored.pairs()
+    scores = [[link.score for link in dialogue.links] for dialogue in (parsed, stored)]
+    assert scores[0] == pytest.approx(scores[1], abs=2e-3)
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
+def test_the_run_is_still_recognised_as_finished(fixture, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(fixture, tmp_path / "copy"))
+    stored = json.loads((fixture / "run/metrics.json").read_text())
+    assert mmddp.train("run/config.yaml").metrics == stored
