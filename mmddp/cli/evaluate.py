@@ -17,6 +17,7 @@ def evaluate(
 ) -> None:
     """Score predictions, beside attach-to-previous."""
     import mmddp
+    from mmddp.console import counted, log
     from mmddp.evaluation.protocols import find_protocol
     from mmddp.report.tables import relation_table, score_table
 
@@ -24,6 +25,8 @@ def evaluate(
     dialogues = mmddp.read(gold), mmddp.read(predicted)
     with located(f"{predicted} against {gold}"):
         result = mmddp.evaluate(*dialogues, protocol)
+    if masked := sum(bool(u.extra.get("masked")) for d in dialogues[1] for u in d.utterances):
+        log.warning("%s: %s parsed with media masked.", predicted, counted(masked, "utterance"))
     if as_json:
         show_json(result)
     else:

@@ -37,8 +37,13 @@ def load_config(source: StrPath, overrides: Iterable[str] = ()) -> Config:
     with located(source):
         base = {} if preset is None else _preset(str(preset))
         changes = [own, *map(_override, overrides)]
-        system = validated(Config, {"system": _merge(base, *changes).get("system", "default")})
-        overlay = _read(_PRESETS / "systems" / f"{system.system}.yaml")
+        system = validated(
+            Config, {"system": _merge(base, *changes).get("system", "default")}
+        ).system
+        if preset is None and own.get("system", system) != system:
+            # A run's config.yaml spells out every setting, so the run would only change its name.
+            raise InputError(f"holds the settings of system={own['system']}. Start from a preset.")
+        overlay = _read(_PRESETS / "systems" / f"{system}.yaml")
         return validated(Config, _merge(base, overlay, *changes, resolve=True))
 
 

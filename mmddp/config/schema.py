@@ -36,6 +36,7 @@ class EncoderConfig(Section):
     encoder: str
     tuning: Tuning = "frozen"
     lora_rank: PositiveInt = 16
+    lora_depth: Annotated[float, Field(gt=0, le=1)] = 0.66
 
 
 class TextConfig(EncoderConfig):

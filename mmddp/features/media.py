@@ -1,6 +1,5 @@
 """Getting a job's audio and video ready: checking every clip, and encoding each once."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
@@ -19,7 +18,7 @@ from mmddp.media.clips import BadClip, Clip, find_clips
 from mmddp.media.reading import read_clips
 
 
-class ClipEncoder(Protocol):
+class Extractor(Protocol):
     @property
     def config(self) -> AudioConfig | VideoConfig: ...
 
@@ -40,7 +39,7 @@ class MediaSource:
         self._entries: dict[Clip, Path] = {}
 
     def fill(
-        self, clips: Sequence[Clip], encoder: ClipEncoder, store: FeatureStore, strict: bool
+        self, clips: Sequence[Clip], encoder: Extractor, store: FeatureStore, strict: bool
     ) -> None:
         """Read the clips that the store lacks. A strict job stops encoding at the first fault."""
         for clip in clips:
@@ -58,6 +57,9 @@ class MediaSource:
         elif not (strict and self.faults):  # the other processes' clips, which the store now holds
             self._read([clip for clip in clips if clip not in self.shortened], encoder, strict)
 
+    def fault(self, clip: Clip | BadClip) -> BadClip | None:
+        return self.faults.get(clip) if isinstance(clip, Clip) else clip
+
     def usable(self, dialogue: Dialogue) -> list[Clip | None]:
         return [
             clip if isinstance(clip, Clip) and clip in self.shortened else None
@@ -74,7 +76,7 @@ class MediaSource:
         mask = torch.tensor([clip is not None for clip in clips])
         return MediaBatch(mask, [tensors[clip] for clip in present])
 
-    def _read(self, clips: Sequence[Clip], encoder: ClipEncoder, strict: bool) -> None:
+    def _read(self, clips: Sequence[Clip], encoder: Extractor, strict: bool) -> None:
         for clip in clips:
             if clip in self._entries and (cut := was_shortened(self._entries[clip])) is not None:
                 self.shortened[clip] = cut
@@ -92,7 +94,7 @@ class MediaSource:
 
 def prepare_media(
     splits: Mapping[str, Sequence[Dialogue]],
-    encoders: Mapping[str, ClipEncoder],
+    encoders: Mapping[str, Extractor],
     store: FeatureStore,
     *,
     mask: Collection[str] = (),
@@ -110,24 +112,21 @@ def prepare_media(
         if modality in mask:
             continue
         places = [
-            (f"{split} {dialogue.title(position)}".strip(), index, clip)
+            (f"{split} {dialogue.title(position)}, utterance {index}".strip(), clip)
             for split, dialogues in splits.items()
             for position, dialogue in enumerate(dialogues)
             for index, clip in enumerate(find_clips(dialogue, modality))
         ]
-        clips = list(dict.fromkeys(clip for *_, clip in places if isinstance(clip, Clip)))
+        clips = list(dict.fromkeys(clip for _, clip in places if isinstance(clip, Clip)))
         source.fill(clips, encoder, store, strict=not mask_bad)
-        bad = [
-            (title, i, source.faults.get(c) if isinstance(c, Clip) else c) for title, i, c in places
-        ]
-        bad = [place for place in bad if place[2]]
+        found = ((place, source.fault(clip)) for place, clip in places)
+        bad = [(place, str(fault)) for place, fault in found if fault]
         if bad and mask_bad:
             log.warning("Masked %d of %s.", len(bad), counted(len(places), f"{modality} clip"))
-        elif bad and not clips:  # one cause, so one line
-            causes = Counter(str(fault) for *_, fault in bad)
-            faults.append(f"{modality}: every utterance {causes.most_common(1)[0][0]}")
+        elif not clips and len({fault for _, fault in bad}) == 1:
+            faults.append(f"{modality}: every utterance {bad[0][1]}")
         else:
-            faults += [f"{title}, utterance {i}, {modality}: {fault}" for title, i, fault in bad]
+            faults += [f"{place}, {modality}: {fault}" for place, fault in bad]
         if shortened := sum(source.shortened.values()):
             limit = "audio.max_seconds" if modality == "audio" else "video.max_frames"
             log.warning("Shortened %s to %s.", counted(shortened, f"{modality} clip"), limit)

@@ -13,7 +13,7 @@ from mmddp.features.speakers import UNKNOWN, Cast, alias
 
 _CHARACTERS_PER_TOKEN = 16  # text is cut at this generous rate before it is tokenized
 _NAME_TOKENS = 12
-_PADDING_PER_CALL = 48  # another call to the encoder costs about as much as this many tokens
+_PADDING_PER_CALL = 120  # another call to the encoder costs about as much as this many tokens
 
 
 class Line(NamedTuple):

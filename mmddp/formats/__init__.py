@@ -39,7 +39,7 @@ def read(path: StrPath) -> list[Dialogue]:
     path = Path(path).expanduser()
     with located(path):
         loads = _find(_READERS, path, "read")
-        dialogues: list[Dialogue] = loads(read_text(path), path.resolve().parent)
+        dialogues: list[Dialogue] = loads(read_text(path), path.parent.resolve())
         if not dialogues:
             raise InputError("holds no dialogues.")
     if oddities := _describe_problems(dialogues):
@@ -50,7 +50,7 @@ def read(path: StrPath) -> list[Dialogue]:
 def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
     """Write dialogues to a file, which is replaced whole or not at all."""
     path = Path(path).expanduser()
-    write_text(path, find_writer(path)(list(dialogues), path.resolve().parent))
+    write_text(path, find_writer(path)(list(dialogues), path.parent.resolve()))
 
 
 def find_writer(path: Path) -> Writer:

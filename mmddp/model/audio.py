@@ -19,7 +19,7 @@ _PITCH_RATE = 4000  # enough for a voice, and a sixteenth of the work
 
 
 class AudioEncoder(ClipEncoder):
-    input_name = "input_values"
+    family, input_name = "Wav2Vec2", "input_values"
     config: AudioConfig
 
     def __init__(self, config: AudioConfig) -> None:

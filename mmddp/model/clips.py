@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import adaptive_avg_pool1d
 
-from mmddp.config.schema import AudioConfig, VideoConfig
+from mmddp.config.schema import AudioConfig, EncoderConfig, VideoConfig
 from mmddp.features.batch import MediaBatch
 from mmddp.hardware import autocast
 from mmddp.model.pretrained import Pretrained
@@ -64,7 +64,7 @@ class ClipEncoder(Pretrained):
         architecture = self.model.config.to_dict()
         for key in ("_name_or_path", "transformers_version"):
             architecture.pop(key, None)
-        settings = self.config.model_dump(exclude={"encoder", "tuning", "lora_rank"})
+        settings = self.config.model_dump(exclude=set(EncoderConfig.model_fields))
         described = json.dumps([architecture, settings, self.preprocessing], default=str)
         digest = hashlib.sha256(described.encode())
         for weight in self.model.state_dict().values():

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import torch
 from torch import nn
-from transformers import AutoConfig, AutoModel
+from transformers import AutoConfig, AutoModel, Conv1D
 from transformers.utils import logging
 
 from mmddp.config.schema import EncoderConfig
@@ -48,6 +48,7 @@ def _bar_options(options: dict[str, Any]) -> dict[str, Any]:
 class Pretrained(nn.Module):
     """An encoder that turns each utterance into [tokens, width] features."""
 
+    family: str
     input_name: str
     tokens: int
     width: int
@@ -60,19 +61,19 @@ class Pretrained(nn.Module):
         self.model: Any = from_pretrained(
             AutoModel, config.encoder, config=architecture, dtype=torch.float32
         )
-        if self.model.main_input_name != self.input_name:
-            raise InputError(
-                f"the encoder {config.encoder!r} reads {self.model.main_input_name}, not "
-                f"{self.input_name}. Choose one made for this modality."
-            )
+        if self.model.main_input_name != self.input_name or architecture.is_encoder_decoder:
+            raise self.unsuitable(config)
         if getattr(self.model, "pooler", None) is not None:
             self.model.pooler = None  # unused, which DDP does not allow
         self.model.requires_grad_(self.tuning == "full")
         if self.tuning == "lora":
-            self._add_adapters(config.lora_rank)
+            self._add_adapters(config)
 
     def adjust(self, architecture: Any) -> None:
         """Change the model's own config before it is built."""
+
+    def unsuitable(self, config: EncoderConfig) -> InputError:
+        return InputError(f"{config.encoder!r} is not an encoder like {self.family}. Choose one.")
 
     def train(self, mode: bool = True) -> Self:
         return super().train(mode and self.tuning != "frozen")
@@ -96,12 +97,20 @@ class Pretrained(nn.Module):
             if not parameter.requires_grad:
                 parameter.data = parameter.data.to(dtype)
 
-    def _add_adapters(self, rank: int) -> None:
+    def _add_adapters(self, config: EncoderConfig) -> None:
+        """Adapt the upper layers, so that the backward pass can stop short of the lower ones."""
         from peft import LoraConfig, inject_adapter_in_model
 
-        linear = [n for n, module in self.model.named_modules() if type(module) is nn.Linear]
+        layer_of = {
+            name: next((int(part) for part in name.split(".") if part.isdigit()), 0)
+            for name, module in self.model.named_modules()
+            if type(module) in (nn.Linear, Conv1D)  # the second is GPT-2's linear layer
+        }
+        lowest = int((1 - config.lora_depth) * (1 + max(layer_of.values())))
+        targets = [name for name, layer in layer_of.items() if layer >= lowest]
+        rank = config.lora_rank
         inject_adapter_in_model(
-            LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=linear), self.model
+            LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets), self.model
         )
         for module in self.model.modules():
             if hasattr(module, "lora_A"):

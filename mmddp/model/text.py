@@ -15,7 +15,7 @@ from mmddp.model.pretrained import Pretrained, from_pretrained
 class TextEncoder(Pretrained):
     """An utterance is its mean token beside its first word, which is often a connective."""
 
-    input_name = "input_ids"
+    family, input_name = "RoBERTa", "input_ids"
 
     def __init__(self, config: TextConfig) -> None:
         super().__init__(config)

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from mmddp.config import ModelConfig, validated
 from mmddp.config.schema import Section
+from mmddp.console import log
 from mmddp.errors import InputError, located, shown
 from mmddp.files import StrPath, read_text, write_bytes, write_text
 
@@ -33,9 +34,12 @@ class _Description(Section):
 def find_model(model: StrPath) -> Path:
     """The model folder that a run folder, model folder or Hub id stands for."""
     path = Path(model).expanduser()
-    for folder in (path, path / "model"):
-        if (folder / DESCRIPTION).is_file():
-            return folder
+    if (path / DESCRIPTION).is_file():
+        return path
+    if (path / "model" / DESCRIPTION).is_file():
+        if not (path / "metrics.json").exists():
+            log.warning("%s has not finished, so this is its best model so far.", path)
+        return path / "model"
     fix = "Give a run folder, a model folder, a Hub id or `last`."
     if path.exists():
         raise InputError(f"{path}: holds no {DESCRIPTION}. {fix}")

@@ -21,6 +21,13 @@ def test_train_parse_evaluate(cli, tmp_path):
     assert "protocol shi" in table and "Question-answer_pair" in table
 
 
+def test_evaluate_says_when_media_was_masked(cli, trained, tmp_path):
+    cli("parse", TEST, "--model", trained.folder, "--mask", "audio", "-o", tmp_path / "a.json")
+    assert (
+        "25 utterances parsed with media masked" in cli("evaluate", TEST, tmp_path / "a.json").err
+    )
+
+
 def test_parse_prints_a_graph(cli):
     lines = cli("parse", TEST, "--model", "last", "--dialogue", "mower", "--first", 2).out
     assert lines.splitlines() == [

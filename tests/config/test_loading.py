@@ -2,6 +2,7 @@ import pytest
 
 from mmddp import InputError, load_config
 from mmddp.config.loading import presets
+from tests.support import FIXTURE
 
 
 @pytest.mark.parametrize("preset", presets())
@@ -60,6 +61,11 @@ def test_bad_settings(override, message):
     with pytest.raises(InputError) as error:
         load_config("stac", [override])
     assert message in str(error.value)
+
+
+def test_a_runs_settings_cannot_be_renamed_as_another_system():
+    with pytest.raises(InputError, match="holds the settings of system=default"):
+        load_config(FIXTURE / "run/config.yaml", ["system=moddp"])
 
 
 def test_yaml_runs_no_code(tmp_path):

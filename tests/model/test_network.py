@@ -105,6 +105,15 @@ def test_folding_lora_into_the_weights_keeps_the_scores():
     torch.testing.assert_close(scores_of(network, [chat(4)]), before, atol=1e-4, rtol=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("depth", "layers"), [(0.3, {"2"}), (0.66, {"1", "2"}), (1, {"0", "1", "2"})]
+)
+def test_lora_adapts_the_upper_layers(depth, layers):
+    encoder = AudioEncoder(tiny_config("audio.tuning=lora", f"audio.lora_depth={depth}").audio)
+    names = [name for name in encoder.model.encoder.layers.state_dict() if "lora" in name]
+    assert {name.split(".")[0] for name in names} == layers
+
+
 def test_frozen_encoders_stay_in_eval_mode():
     network = random_network().train()
     assert [encoder.model.training for encoder in network.encoders.values()] == [True, False, False]
@@ -152,7 +161,7 @@ def test_a_wav2vec2_built_like_xlsr(tmp_path):
     ("override", "message"),
     [
         ("text.encoder=/absent", "cannot be loaded"),
-        (f"video.encoder={FIXTURE / 'encoders/text'}", "reads input_ids"),
+        (f"video.encoder={FIXTURE / 'encoders/text'}", "not an encoder like ViT"),
         ("audio.layers=[9]", "has 3 layers"),
     ],
     ids=["absent", "other-modality", "too-deep"],
