@@ -15,7 +15,7 @@ CORPUS = Path(__file__).parent / "corpus"
 
 _SETTINGS = [
     "name=demo",
-    "video.max_frames=1",
+    "video.fps=0.4",  # one frame for each of these short utterances
     "optimizer.batch_tokens=200",
     "optimizer.lr=1e-3",
     "trainer.max_epochs=12",

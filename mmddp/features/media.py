@@ -129,7 +129,8 @@ def prepare_media(
             faults += [f"{place}, {modality}: {fault}" for place, fault in bad]
         if shortened := sum(source.shortened.values()):
             limit = "audio.max_seconds" if modality == "audio" else "video.max_frames"
-            log.warning("Shortened %s to %s.", counted(shortened, f"{modality} clip"), limit)
+            total = counted(len(clips), f"{modality} clip")
+            log.warning("Shortened %d of %s to %s.", shortened, total, limit)
     if faults:
         listing = "".join(f"\n  {fault}" for fault in faults)
         raise InputError(f"the model needs media that cannot be read:{listing}\n{remedy}")
