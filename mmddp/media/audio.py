@@ -32,7 +32,7 @@ class AudioReader(Recording):
         with decoding():
             first, samples = self._decode(start, start + length)
         reached = first + len(samples) / SAMPLE_RATE
-        if not len(samples) or reached < min(start + length, self._stream_end(span)) - SLACK:
+        if not len(samples) or reached < start + length - SLACK:
             raise BadClip(f"has no sound after {reached:.2f} s, though {end:.2f} s are needed")
         if not np.isfinite(samples).all():
             raise BadClip("has samples that are not numbers")
@@ -42,12 +42,6 @@ class AudioReader(Recording):
         heard = samples[max(offset, 0) :][: size - lead]
         wave[lead : lead + len(heard)] = heard
         return wave, end - start > self.max_seconds
-
-    def _stream_end(self, span: Span | None) -> Seconds:
-        """A whole clip's sound may stop before its picture does."""
-        if span is None and self.stream.duration and self.stream.time_base:
-            return float(self.stream.duration * self.stream.time_base)
-        return self.duration
 
     def _decode(self, start: Seconds, end: Seconds) -> tuple[Seconds, NDArray[np.float32]]:
         """Samples that cover the span, and the time of the first."""

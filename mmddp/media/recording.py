@@ -52,8 +52,8 @@ class Recording:
         self.container.seek(int((self.origin + time) / self.stream.time_base), stream=self.stream)
 
     def checked(self, span: Span | None) -> Span:
-        """The span cut to the file, or the whole file for None."""
-        start, end = span or (0, self.duration)
+        """The span cut to the file, or the whole stream for None."""
+        start, end = span or (0, self._stream_end())
         if end > self.duration + SLACK:
             raise BadClip(f"ends at {self.duration:.2f} s, before the span {start:g}-{end:g} s")
         if end - start > limits.CLIP_SECONDS:
@@ -77,6 +77,14 @@ class Recording:
             self.close()
             raise BadClip(f"has no {self._kind} stream")
         self.stream: Stream = streams[0]
+
+    def _stream_end(self) -> Seconds:
+        """A clip's sound may stop before its picture does, or after."""
+        stream = self.stream
+        if not (stream.duration and stream.time_base):
+            return self.duration
+        end = float(((stream.start_time or 0) + stream.duration) * stream.time_base) - self.origin
+        return min(end, self.duration)
 
     def _duration(self) -> Seconds:
         if self.container.duration is not None:

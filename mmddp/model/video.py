@@ -1,6 +1,7 @@
 """The video encoder: a Vision Transformer (Dosovitskiy et al., 2021) over sampled frames."""
 
 import torch
+from PIL import Image
 from torch import Tensor
 from torch.nn.functional import layer_norm
 from transformers import AutoImageProcessor
@@ -26,8 +27,8 @@ class VideoEncoder(ClipEncoder):
         self.preprocessing = self._processor.to_json_string()
 
     def steps(self, clip: Tensor) -> Tensor:
-        frames = list(clip.cpu().numpy())
-        pixels = self._processor(frames, return_tensors="pt", input_data_format="channels_last")
+        frames = [Image.fromarray(frame) for frame in clip.cpu().numpy()]
+        pixels = self._processor(frames, return_tensors="pt")
         hidden = self.model(pixel_values=pixels["pixel_values"].to(clip.device))[0].float()
         if hidden.ndim != 3:
             raise self.unsuitable(self.config)

@@ -47,7 +47,6 @@ class ParserModule(LightningModule):
         loss: Tensor = losses.sum()
         if not loss.isfinite():
             raise InputError(f"the loss is {loss}, so training has diverged. Lower optimizer.lr.")
-        self.log("loss", loss, prog_bar=True, logger=False)
         return loss
 
     def validation_step(self, batch: Batch, batch_idx: int) -> None:

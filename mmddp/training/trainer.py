@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pytorch_lightning import Callback, Trainer
-from pytorch_lightning.callbacks import ModelCheckpoint, RichProgressBar
+from pytorch_lightning.callbacks import ModelCheckpoint
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 from pytorch_lightning.utilities.warnings import PossibleUserWarning
 
@@ -19,6 +19,7 @@ from mmddp.errors import InputError, located, shown, unknown
 from mmddp.hardware import find_device, find_dtype, precision_name
 from mmddp.training.callbacks import WholeCheckpoints
 from mmddp.training.folder import RunFolder
+from mmddp.training.progress import TrainingBar
 
 _FIXED = {"use_distributed_sampler": False, "reload_dataloaders_every_n_epochs": 1}
 _OURS = ("callbacks", "plugins", "default_root_dir", *_FIXED)
@@ -69,7 +70,7 @@ def build_trainer(folder: RunFolder, dtype: torch.dtype) -> Trainer:
             )
         )
     if settings["enable_progress_bar"]:
-        callbacks.append(RichProgressBar(console_kwargs={"stderr": True}))
+        callbacks.append(TrainingBar())
     try:
         return Trainer(
             **settings,

@@ -121,6 +121,12 @@ def test_bad_clips_say_why_and_spare_the_rest(tmp_path, config, monkeypatch):
     assert "cannot be decoded" in str(read(path, [None], config)[0])
 
 
+def test_a_clip_whose_picture_stops_before_its_sound(tmp_path):
+    path = write_media(tmp_path / "a.mp4", 9, times=[Fraction(i, 25) for i in range(50)])
+    assert seconds_seen(read(path, [None], VIDEO)[0][0]) == [0, 1]
+    assert len(read(path, [None], AUDIO)[0][0]) == pytest.approx(9 * 16_000, abs=1024)
+
+
 def test_a_missing_stream(tmp_path):
     path = write_media(tmp_path / "a.mp4", 1, audio=None)
     assert "has no audio stream" in str(read(path, [None], AUDIO)[0])

@@ -1,9 +1,12 @@
+import json
 from dataclasses import replace
 from itertools import combinations
 
 import pytest
+import timm
 import torch
 import transformers
+from timm.models._hub import save_for_hf
 
 from mmddp import InputError
 from mmddp.model.audio import AudioEncoder, prosody
@@ -169,6 +172,17 @@ def test_a_wav2vec2_built_like_xlsr(tmp_path):
 def test_bad_encoders(override, message):
     with pytest.raises(InputError, match=message):
         random_network(override)
+
+
+def test_a_timm_vit(tmp_path, filmed):
+    save_for_hf(timm.create_model("test_vit"), tmp_path, safe_serialization=True)
+    config = json.loads((tmp_path / "config.json").read_text())
+    (tmp_path / "config.json").write_text(
+        json.dumps(config | {"model_args": None})
+    )  # as on the Hub
+    network = random_network("modalities=video", f"video.encoder={tmp_path}").eval()
+    before, after = (scores_of(network, [filmed(video=v)])[0] for v in [(0, 1, 2), (0, 3, 2)])
+    assert (before - after).abs().max() > 1e-3
 
 
 def test_dropout_keeps_the_mean():

@@ -99,6 +99,7 @@ def test_odd_graphs_and_own_labels_train(corpus, tmp_path):
         "trainer.val_check_interval=0.5",
         "trainer.precision=bf16-mixed",
         "audio.tuning=lora",
+        "trainer.enable_progress_bar=true",
     ],
 )
 def test_other_settings_end_with_a_scored_model(tmp_path, override):
