@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import signal
@@ -45,6 +46,7 @@ def cli(capsys, monkeypatch):
     log = logging.getLogger("mmddp")
     for name in ("handlers", "propagate", "level"):
         monkeypatch.setattr(log, name, getattr(log, name))
+    monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
 
     def run(*arguments):

@@ -1,11 +1,10 @@
 """Graphviz's DOT language, with one cluster for each dialogue."""
 
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
 from mmddp.dialogue import Dialogue
-from mmddp.report.text import link_label, one_line, utterance_notes
+from mmddp.report.text import link_label, utterance_notes, wrap
 
 
 def dumps(dialogues: Sequence[Dialogue], folder: Path) -> str:
@@ -25,7 +24,10 @@ def dumps(dialogues: Sequence[Dialogue], folder: Path) -> str:
 
 def _quoted(*paragraphs: str) -> str:
     """A wrapped label. Graphviz reads backslash escapes and HTML entities, so both are escaped."""
-    lines = [line for text in paragraphs for line in textwrap.wrap(one_line(text), 48)]
-    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+    lines = [
+        line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        for text in paragraphs
+        for line in wrap(text, 48)
+    ]
     # Joined with +, since Graphviz limits the length of one string.
-    return '"' + '\\n" + "'.join(line.translate(escapes) for line in lines) + '"'
+    return '"' + '\\n" + "'.join(lines) + '"'

@@ -6,12 +6,10 @@ from html import escape
 from itertools import accumulate
 
 from rich.cells import cell_len, set_cell_size
-from rich.console import Console
-from rich.text import Text
 
 from mmddp.dialogue import Dialogue, Link
 from mmddp.report.lanes import assign_lanes
-from mmddp.report.text import link_label, one_line, utterance_notes
+from mmddp.report.text import link_label, one_line, utterance_notes, wrap
 
 _COLOURS = ("#0b62a4", "#b8500a", "#13795b", "#9c3587", "#6b5b00", "#5246b5", "#b3261e", "#00697a")
 _MARGIN, _LINE, _ROW_GAP, _LANE, _MOST_LANES = 16, 17, 13, 16, 12
@@ -26,7 +24,6 @@ text{font:13px system-ui,"Segoe UI",Helvetica,Arial,sans-serif;fill:#1f2328}
 <defs><marker id="tip" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="5.5" markerHeight="5.5"
 orient="auto"><path d="M0 0L8 4L0 8z" fill="#424a53"/></marker></defs>
 <rect width="100%" height="100%" fill="#fff"/>"""
-_WRAPPER = Console()
 
 
 def draw(dialogues: Sequence[Dialogue]) -> str:
@@ -35,7 +32,7 @@ def draw(dialogues: Sequence[Dialogue]) -> str:
     axis = _MARGIN + 22 + _LANE * (1 + max((max(each, default=0) for each in lanes), default=0))
     parts, y = [], _MARGIN
     for position, dialogue in enumerate(dialogues):
-        parts.append(_text(_MARGIN, y + 12, dialogue.title(position), "title"))
+        parts.append(_text(_MARGIN, y + 12, one_line(dialogue.title(position)), "title"))
         y += 38
         rows = list(_rows(dialogue, axis))
         tops = list(accumulate((height for _, height in rows), initial=y))
@@ -63,10 +60,8 @@ def _rows(dialogue: Dialogue, axis: int) -> Iterator[tuple[str, int]]:
         colour = colours.get(utterance.speaker or "", "#59636e")
         if cell_len(name) > _SPEAKER_CELLS:
             name = set_cell_size(name, _SPEAKER_CELLS - 1) + "…"
-        lines = [(line, "") for line in _wrap(utterance.text, _TEXT_CELLS)]
-        lines += [
-            (line, "small") for note in utterance_notes(utterance) for line in _wrap(note, 80)
-        ]
+        lines = [(line, "") for line in wrap(utterance.text, _TEXT_CELLS)]
+        lines += [(line, "small") for note in utterance_notes(utterance) for line in wrap(note, 80)]
         parts = [
             f'<circle cx="{axis}" r="11" fill="{colour}"/>',
             _text(axis, 4, str(index), "index"),
@@ -91,14 +86,6 @@ def _arc(link: Link, lane: int, axis: int, tops: Sequence[int]) -> str:
     )
 
 
-def _wrap(text: str, cells: int) -> list[str]:
-    """Lines of at most `cells` columns, of which a Chinese character takes two."""
-    text = one_line(text)
-    if cell_len(text) <= cells:
-        return [text]
-    return [line.plain for line in Text(text).wrap(_WRAPPER, cells)]
-
-
 def _text(x: int, y: int, content: str, kind: str, attributes: str = "") -> str:
     attributes += f' class="{kind}"' if kind else ""
-    return f'<text x="{x}" y="{y}"{attributes}>{escape(one_line(content), quote=False)}</text>'
+    return f'<text x="{x}" y="{y}"{attributes}>{escape(content, quote=False)}</text>'

@@ -1,19 +1,32 @@
 """Users' text, made safe to show, and the wording that every drawing shares."""
 
 import re
+from html import escape
+
+from rich.cells import cell_len
 
 from mmddp.dialogue import Link, Utterance
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-def xml_safe(text: str) -> str:
-    """The text without the control characters that XML forbids and terminals obey."""
-    return _CONTROL.sub("\ufffd", text)
+def xml_text(text: str) -> str:
+    """The text as XML, without the control characters that XML forbids."""
+    return escape(_CONTROL.sub("\ufffd", text))
 
 
 def one_line(text: str) -> str:
-    return xml_safe(" ".join(text.split()))
+    """The text without line breaks, or the control characters that terminals obey."""
+    return _CONTROL.sub("\ufffd", " ".join(text.split()))
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """The text in lines of at most `width` letters, or half as many Chinese characters."""
+    text = one_line(text)
+    if not text.isascii():
+        width = max(width * len(text) // max(cell_len(text), 1), 1)
+    lines = re.findall(rf"\S.{{0,{width - 1}}}(?= |$)|\S{{1,{width}}}", text)
+    return lines or [""]
 
 
 def link_label(link: Link) -> str:
