@@ -1,6 +1,5 @@
 """The `mmddp` command. Each subcommand imports what it needs when it runs."""
 
-import gc
 import io
 import logging
 import signal
@@ -32,7 +31,6 @@ for command in (demo, fetch, stats, convert, train, parse, evaluate):
 
 def main() -> None:
     _show_notes()
-    gc.set_threshold(100_000)  # or collecting among a corpus's records takes a third of the time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for terminals that lack a character
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -1,5 +1,6 @@
 """Options and output that several commands share."""
 
+import gc
 import json
 import os
 from collections.abc import Sequence
@@ -23,6 +24,11 @@ First = Annotated[
     int | None,
     typer.Option(min=1, metavar="N", help="Take only the first N utterances of each dialogue."),
 ]
+
+
+def collect_garbage_rarely() -> None:
+    """For commands that only hold records, among which collecting takes a third of the time."""
+    gc.set_threshold(100_000)
 
 
 def read_selection(path: Path, only: Sequence[str] | None, first: int | None) -> "list[Dialogue]":

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.common import First, Only, check_output, read_selection
+from mmddp.cli.common import First, Only, check_output, collect_garbage_rarely, read_selection
 
 
 def convert(
@@ -19,5 +19,6 @@ def convert(
     """Convert between formats, chosen by extension."""
     from mmddp.formats import write
 
+    collect_garbage_rarely()
     check_output(source, output)
     write(read_selection(source, only, first), output)

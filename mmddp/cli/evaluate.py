@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.common import AsJson, show, show_json
+from mmddp.cli.common import AsJson, collect_garbage_rarely, show, show_json
 from mmddp.errors import located
 
 
@@ -21,6 +21,7 @@ def evaluate(
     from mmddp.evaluation.protocols import find_protocol
     from mmddp.report.tables import relation_table, score_table
 
+    collect_garbage_rarely()
     find_protocol(protocol)
     dialogues = mmddp.read(gold), mmddp.read(predicted)
     with located(f"{predicted} against {gold}"):

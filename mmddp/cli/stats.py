@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.common import AsJson, show, show_json
+from mmddp.cli.common import AsJson, collect_garbage_rarely, show, show_json
 
 
 def stats(
@@ -15,6 +15,7 @@ def stats(
     from mmddp.dialogue import mark_partial
     from mmddp.report.tables import stats_table
 
+    collect_garbage_rarely()
     corpora = {str(path): mark_partial(mmddp.read(path)) for path in files}
     each = {name: mmddp.stats(dialogues) for name, dialogues in corpora.items()}
     several = len(each) > 1

@@ -29,7 +29,9 @@ _ALIASES = (
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True
+    )
 
 
 class EncoderConfig(Section):
@@ -163,7 +165,7 @@ class Config(ModelConfig):
     protocol: Literal["links", "shi", "rooted", "moddp"] = "links"
     data: DataConfig = DataConfig()
     optimizer: OptimizerConfig = OptimizerConfig()
-    trainer: dict[str, Any] = Field({}, validate_default=True)
+    trainer: dict[str, Any] = {}
 
     @field_validator("trainer")
     @classmethod

@@ -71,6 +71,12 @@ def test_the_seed_decides_the_result(trained, tmp_path):
     assert not torch.equal(weights(other)["pairs.root"], weights(trained)["pairs.root"])
 
 
+def test_training_and_parsing_share_their_features(tmp_path):
+    run = run_in(tmp_path / "run", f"data.store={tmp_path}/store")
+    clips = sum(c["read"] for split in run.metrics["media"].values() for c in split.values())
+    assert len(list(tmp_path.glob("store/*/*"))) == clips
+
+
 def test_partial_untyped_annotation(tmp_path):
     for split, sizes in (("train", range(20, 30)), ("dev", [31])):
         meetings = [chat(n, [(c - 2, c) for c in range(2, n, 4)]) for n in sizes]
