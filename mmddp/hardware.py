@@ -9,6 +9,7 @@ import torch
 
 from mmddp.errors import InputError, shown, unknown
 
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _PRECISIONS = {
     "bf16-mixed": torch.bfloat16,
     "bf16": torch.bfloat16,
@@ -61,8 +62,13 @@ def reuse_freed_memory() -> None:
     By default it returns them to the kernel, and faulting them back in takes up to a fifth of an
     encoder's time on a CPU.
     """
-    if platform.libc_ver()[0] == "glibc":
+    if _GLIBC:
         trim_threshold, mmap_threshold = -1, -3
-        libc = ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 512 * 2**20)
-        libc.mallopt(mmap_threshold, 32 * 2**20)
+        _GLIBC.mallopt(trim_threshold, 512 * 2**20)
+        _GLIBC.mallopt(mmap_threshold, 32 * 2**20)
+
+
+def release_freed_memory() -> None:
+    """Give back the holes that batches of many shapes leave in the heap, which reach gigabytes."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

@@ -14,6 +14,7 @@ from mmddp.errors import InputError
 from mmddp.evaluation.counts import Counts, Score
 from mmddp.evaluation.scores import headline
 from mmddp.features.batch import Batch
+from mmddp.hardware import release_freed_memory
 from mmddp.model.loss import parsing_loss
 from mmddp.model.network import Network
 from mmddp.parser.base import ParseOptions
@@ -48,6 +49,10 @@ class ParserModule(LightningModule):
         if not loss.isfinite():
             raise InputError(f"the loss is {loss}, so training has diverged. Lower optimizer.lr.")
         return loss
+
+    def on_before_zero_grad(self, optimizer: torch.optim.Optimizer) -> None:
+        if self.global_step % 32 == 31:  # seldom enough that faulting it back in costs little
+            release_freed_memory()
 
     def validation_step(self, batch: Batch, batch_idx: int) -> None:
         self._windows |= split_scores(self.data.examples["dev"], batch, self.network(batch))
