@@ -3,22 +3,19 @@
 Needs the espeak-ng program. Usage: python scripts/make_demo_corpus.py
 """
 
-import subprocess
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import av
 import numpy as np
 from PIL import Image, ImageDraw
+from synthetic import speak, write_recording
 
 import mmddp
 from mmddp import Dialogue, Link, Utterance
-from mmddp.config.schema import AudioConfig
 from mmddp.dialogue import standard_relation
-from mmddp.media.audio import SAMPLE_RATE, AudioReader
+from mmddp.media.audio import SAMPLE_RATE
 
 SCRIPT = Path(__file__).with_name("demo_corpus.txt")
 CORPUS = Path(__file__).parent.parent / "mmddp" / "demo" / "corpus"
@@ -46,13 +43,6 @@ def read_script() -> Iterator[tuple[str, str, Dialogue]]:
                 parent, relation = link.split()
                 links.append(Link(int(parent), child, standard_relation(relation)))
         yield split, scene, Dialogue(utterances, links, name, CORPUS / f"{name}.webm")
-
-
-def speak(text: str, voice: str) -> np.ndarray:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "speech.wav")
-        subprocess.run(["espeak-ng", "-v", voice, "-w", path, text], check=True)
-        return AudioReader(path, AudioConfig()).read(None)[0]
 
 
 def draw(scene: str, speaker: int | None, facing: int | None, mouth_open: bool) -> Image.Image:
@@ -88,17 +78,12 @@ def render(dialogue: Dialogue, scene: str) -> Dialogue:
         timed.append(replace(utterance, start=start, end=end))
         sound = np.concatenate([sound, speech, pause])
 
-    with av.open(dialogue.media, "w") as file:
-        video = file.add_stream("libvpx-vp9", FPS, {"crf": "40"}, width=WIDTH, height=HEIGHT)
-        audio = file.add_stream("libopus", SAMPLE_RATE, layout="mono", bit_rate=16_000)
-        for tick in range(round(len(sound) / SAMPLE_RATE * FPS)):
-            now = next((i for i, u in enumerate(timed) if u.start <= tick / FPS < u.end), None)
-            speaker = None if now is None else figures[now]
-            picture = draw(scene, speaker, facing.get(now), tick % 2 == 0)
-            file.mux(video.encode(av.VideoFrame.from_image(picture)))
-        frame = av.AudioFrame.from_ndarray(sound[None], "flt", "mono")
-        frame.sample_rate, frame.pts = SAMPLE_RATE, 0
-        file.mux([*audio.encode(frame), *audio.encode(None), *video.encode(None)])
+    pictures = []
+    for tick in range(round(len(sound) / SAMPLE_RATE * FPS)):
+        now = next((i for i, u in enumerate(timed) if u.start <= tick / FPS < u.end), None)
+        speaker = None if now is None else figures[now]
+        pictures.append(draw(scene, speaker, facing.get(now), tick % 2 == 0))
+    write_recording(dialogue.media, sound, pictures, (WIDTH, HEIGHT), FPS)
     return replace(dialogue, utterances=timed)
 
 

@@ -1,0 +1,7 @@
+# The synthetic control corpus, which scripts/make_control_corpus.py builds from STAC.
+data:
+  root: data/control
+  train: train.jsonl
+  dev: dev.jsonl
+  test: test.jsonl
+modalities: [text, audio, video]
