@@ -9,12 +9,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mmddp.config import load_config as load_config
     from mmddp.corpora import fetch as fetch
+    from mmddp.corpora.partition import folds as folds
+    from mmddp.corpora.partition import split as split
     from mmddp.dialogue import Dialogue as Dialogue
     from mmddp.dialogue import Link as Link
     from mmddp.dialogue import Utterance as Utterance
     from mmddp.errors import InputError as InputError
     from mmddp.evaluation import evaluate as evaluate
     from mmddp.evaluation import stats as stats
+    from mmddp.evaluation.comparison import compare as compare
+    from mmddp.experiments import ablate as ablate
     from mmddp.formats import read as read
     from mmddp.formats import write as write
     from mmddp.parser import Parser as Parser
@@ -26,10 +30,14 @@ _HOMES = {
     "Link": "dialogue",
     "Parser": "parser",
     "Utterance": "dialogue",
+    "ablate": "experiments",
+    "compare": "evaluation.comparison",
     "evaluate": "evaluation",
     "fetch": "corpora",
+    "folds": "corpora.partition",
     "load_config": "config",
     "read": "formats",
+    "split": "corpora.partition",
     "stats": "evaluation",
     "train": "training",
     "write": "formats",

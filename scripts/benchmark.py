@@ -26,7 +26,6 @@ import torch
 from benchmark_inputs import fill_store, synthetic_recording, transcript
 
 import mmddp
-from mmddp.evaluation import attach_to_previous
 from mmddp.hardware import find_device, find_dtype
 from mmddp.media.clips import attach_media
 
@@ -166,7 +165,7 @@ class Benchmark:
     def media_settings(self) -> list[str]:
         """MELD has no labels, so its clips get placeholder links, and are repeated 100 times."""
         folder = self.fresh()
-        dialogues = [attach_to_previous(dialogue) for dialogue in self.filmed(self.clips)]
+        dialogues = mmddp.Parser.load("last").parse(self.filmed(self.clips))
         mmddp.write(dialogues * 100, folder / "train.json")
         mmddp.write([dialogues[0].first(2)], folder / "dev.json")
         return ["draddp", f"data.root={folder}", "trainer.max_epochs=1"]

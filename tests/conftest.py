@@ -1,4 +1,3 @@
-import gc
 import logging
 import os
 import signal
@@ -46,7 +45,6 @@ def cli(capsys, monkeypatch):
     log = logging.getLogger("mmddp")
     for name in ("handlers", "propagate", "level"):
         monkeypatch.setattr(log, name, getattr(log, name))
-    monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
 
     def run(*arguments):

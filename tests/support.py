@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -115,3 +116,26 @@ def examples_for(network, dialogues, **options):
     encoders, store = network.clip_encoders, FeatureStore()
     media = prepare_media({"": dialogues}, encoders, store, remedy="", **options)
     return Examples(dialogues, network.config, network.labels, network.tokenizer, media)
+
+
+def rewired(dialogue, random, error_rate):
+    """The dialogue with about this share of its links given a random earlier parent."""
+    links = [
+        replace(link, parent=int(random.integers(link.child)))
+        if random.random() < error_rate
+        else link
+        for link in dialogue.links
+    ]
+    return replace(dialogue, links=links)
+
+
+@st.composite
+def gold_and_predicted(draw):
+    """Dialogues with at least one link, and the same dialogues with other links."""
+    gold = [chat(3), *draw(st.lists(dialogues(), max_size=4))]
+    others = [draw(dialogues()) for _ in gold]
+    predicted = [
+        replace(own, links=other.first(len(own.utterances)).links)
+        for own, other in zip(gold, others, strict=True)
+    ]
+    return gold, predicted

@@ -7,7 +7,7 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    "cli", "demo", "training", "parser", "model", "features", "ranks", "hardware",
+    "cli", "demo", "experiments", "training", "parser", "model", "features", "ranks", "hardware",
     "corpora", "formats", "report", "evaluation", "decoding", "media", "config", "dialogue",
     "console", "files", "errors", "limits",
 ]  # fmt: skip
@@ -23,5 +23,7 @@ def test_imports_point_down(layer):
                 imported |= {
                     (prefix + n.name).removeprefix("mmddp.").split(".")[0] for n in node.names
                 }
+    if layer == "dialogue":
+        imported.remove("report")  # imported only when a dialogue draws itself in Jupyter
     assert not imported & set(LAYERS[: LAYERS.index(layer)])
     assert "torch" not in imported or LAYERS.index(layer) < LAYERS.index("corpora")

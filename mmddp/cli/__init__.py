@@ -7,14 +7,17 @@ import sys
 
 import typer
 
-from mmddp.cli.common import is_first_process
+from mmddp.cli.ablate import ablate
+from mmddp.cli.compare import compare
 from mmddp.cli.convert import convert
 from mmddp.cli.demo import demo
 from mmddp.cli.evaluate import evaluate
 from mmddp.cli.fetch import fetch
 from mmddp.cli.parse import parse
+from mmddp.cli.split import split
 from mmddp.cli.stats import stats
 from mmddp.cli.train import train
+from mmddp.console import is_first_process
 from mmddp.errors import InputError
 
 app = typer.Typer(
@@ -25,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, fetch, stats, convert, train, parse, evaluate):
+for command in (demo, fetch, stats, convert, split, train, ablate, parse, evaluate, compare):
     app.command()(command)
 
 

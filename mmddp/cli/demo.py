@@ -3,8 +3,6 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.common import show_run
-
 
 def demo(
     output: Annotated[
@@ -15,6 +13,7 @@ def demo(
     """Train, score and export on a small synthetic corpus."""
     from rich.console import Console
 
+    from mmddp.cli.output import show_run
     from mmddp.demo import run_demo
     from mmddp.report.terminal import graph_lines
 

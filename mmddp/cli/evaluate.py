@@ -3,33 +3,23 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.common import AsJson, collect_garbage_rarely, show, show_json
-from mmddp.errors import located
+from mmddp.cli.options import AsJson, Breakdown, Gold, Protocol, ReportFolder
 
 
 def evaluate(
-    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="Labelled dialogues.")],
+    gold: Gold,
     predicted: Annotated[Path, typer.Argument(metavar="PRED", help="The same dialogues, parsed.")],
-    protocol: Annotated[
-        str, typer.Option(metavar="P", help="How roots count: links, shi, rooted or moddp.")
-    ] = "links",
+    protocol: Protocol = "links",
+    breakdown: Breakdown = False,
     as_json: AsJson = False,
+    report: ReportFolder = None,
 ) -> None:
     """Score predictions, beside attach-to-previous."""
     import mmddp
-    from mmddp.console import counted, log
-    from mmddp.evaluation.protocols import find_protocol
-    from mmddp.report.tables import relation_table, score_table
+    from mmddp.cli.inputs import read_predictions
+    from mmddp.cli.output import present
+    from mmddp.report.scores import evaluation_report
 
-    collect_garbage_rarely()
-    find_protocol(protocol)
-    dialogues = mmddp.read(gold), mmddp.read(predicted)
-    with located(f"{predicted} against {gold}"):
-        result = mmddp.evaluate(*dialogues, protocol)
-    if masked := sum(bool(u.extra.get("masked")) for d in dialogues[1] for u in d.utterances):
-        log.warning("%s: %s parsed with media masked.", predicted, counted(masked, "utterance"))
-    if as_json:
-        show_json(result)
-    else:
-        relations = [relation_table(result)] if result["relations"] else []
-        show(score_table(result, predicted.name), *relations)
+    truth, parsed = read_predictions(gold, [predicted], protocol)
+    result = mmddp.evaluate(truth, parsed, protocol, breakdown=breakdown or bool(report))
+    present(evaluation_report(result, predicted.name), as_json, report)

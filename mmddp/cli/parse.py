@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.common import First, Only, check_output, is_first_process, read_selection
+from mmddp.cli.options import First, Media, Only
 from mmddp.errors import InputError
 
 
@@ -12,14 +12,11 @@ def parse(
     source: Annotated[Path, typer.Argument(metavar="IN", help="Dialogues to parse.")],
     model: Annotated[
         str | None,
-        typer.Option(metavar="M", help="A run folder, a model folder, a Hub id, or `last`."),
-    ] = None,
-    media: Annotated[
-        str | None,
         typer.Option(
-            metavar="PATH", help="A recording, or a pattern: clips/{dialogue}_{utterance}.mp4"
+            metavar="M", help="A run folder, a model folder, a Hub id, `last` or `last-other`."
         ),
     ] = None,
+    media: Media = None,
     decoder: Annotated[
         str | None, typer.Option(metavar="D", help="greedy or mst. [default: the model's]")
     ] = None,
@@ -29,7 +26,7 @@ def parse(
             "--output",
             "-o",
             metavar="OUT",
-            help=".json, .jsonl, .csv, .tsv, .graphml, .dot or .svg",
+            help=".json, .jsonl, .csv, .tsv, .html, .svg, .graphml or .dot",
         ),
     ] = None,
     candidates: Annotated[
@@ -57,6 +54,9 @@ def parse(
     from rich.console import Console
 
     import mmddp
+    from mmddp.cli.inputs import check_output, read_selection
+    from mmddp.console import is_first_process
+    from mmddp.formats import shows_gold
     from mmddp.report.terminal import graph_lines
 
     if output:
@@ -84,7 +84,7 @@ def parse(
     if shared and not is_first_process():
         return
     if output:
-        mmddp.write(parsed, output)
+        mmddp.write(parsed, output, gold=dialogues if shows_gold(output) else None)
         return
     console = Console(soft_wrap=True)
     for position, dialogue in enumerate(parsed):

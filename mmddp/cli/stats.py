@@ -1,27 +1,15 @@
-from pathlib import Path
-from typing import Annotated
-
-import typer
-
-from mmddp.cli.common import AsJson, collect_garbage_rarely, show, show_json
+from mmddp.cli.options import AsJson, Files, ReportFolder
 
 
-def stats(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Dialogue files.")],
-    as_json: AsJson = False,
-) -> None:
-    """Count dialogues, links, labels and problems."""
+def stats(files: Files, as_json: AsJson = False, report: ReportFolder = None) -> None:
+    """Describe a corpus: its size, problems, speakers, lengths, distances and labels."""
     import mmddp
+    from mmddp.cli.output import present
     from mmddp.dialogue import mark_partial
-    from mmddp.report.tables import stats_table
+    from mmddp.report.corpus import corpus_report
 
-    collect_garbage_rarely()
     corpora = {str(path): mark_partial(mmddp.read(path)) for path in files}
     each = {name: mmddp.stats(dialogues) for name, dialogues in corpora.items()}
-    several = len(each) > 1
     everything = [dialogue for dialogues in corpora.values() for dialogue in dialogues]
-    total = mmddp.stats(everything) if several else each[str(files[0])]
-    if as_json:
-        show_json({**total, "files": each})
-    else:
-        show(stats_table({**each, "total": total} if several else each))
+    total = mmddp.stats(everything) if len(each) > 1 else each[str(files[0])]
+    present(corpus_report(total, each), as_json, report)

@@ -1,25 +1,14 @@
-from typing import Annotated
-
-import typer
-
-from mmddp.cli.common import is_first_process, show_run
+from mmddp.cli.options import Overrides, Preset
 
 
-def train(
-    config: Annotated[
-        str,
-        typer.Argument(metavar="CONFIG", help="stac, molweni, msdc, moddp, draddp or a YAML file."),
-    ],
-    overrides: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[KEY=VALUE]...", help="Such as data.root=my/corpus or seed=1."),
-    ] = None,
-) -> None:
+def train(config: Preset, overrides: Overrides = None) -> None:
     """Train a parser, keep the best on dev, and score it.
 
     Running the same command again resumes an interrupted run.
     """
     import mmddp
+    from mmddp.cli.output import show_run
+    from mmddp.console import is_first_process
 
     settings = mmddp.load_config(config, overrides or [])  # before the wait for torch
     run = mmddp.train(settings)

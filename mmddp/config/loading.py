@@ -97,7 +97,8 @@ def _override(override: str) -> Settings:
     # The schema converts scalars, as only it knows that `output=010` is a name and not an 8.
     is_pattern = key == "data.media" or (text.startswith("{") and ":" not in text)
     needs_yaml = key.startswith("trainer.") or (text.startswith(("[", "{")) and not is_pattern)
-    value = None if text.lower() in ("null", "none", "") else _yaml(text) if needs_yaml else text
+    is_null = text.lower() in ("null", "none", "") and key != "modalities"
+    value = None if is_null else _yaml(text) if needs_yaml else text
     for part in reversed(key.split(".")[1:]):
         value = {part: value}
     return {key.split(".")[0]: value}

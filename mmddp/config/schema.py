@@ -110,7 +110,7 @@ class WindowConfig(Section):
 class ModelConfig(Section):
     """The settings that define a parser, which are saved with its weights."""
 
-    modalities: Annotated[list[Modality], Field(min_length=1)] = ["text"]
+    modalities: list[Modality] = ["text"]
     text: TextConfig = TextConfig()
     audio: AudioConfig = AudioConfig()
     video: VideoConfig = VideoConfig()
@@ -124,12 +124,20 @@ class ModelConfig(Section):
     @field_validator("modalities", mode="before")
     @classmethod
     def _split(cls, value: object) -> object:
-        return re.findall(r"[^\s,+]+", value.lower()) if isinstance(value, str) else value
+        if not isinstance(value, str):
+            return value
+        if not (names := re.findall(r"[^\s,+]+", value.lower())):
+            raise ValueError("is empty. Name some of text, audio and video, or write none")
+        return [] if names == ["none"] else names
 
     @field_validator("modalities")
     @classmethod
     def _order(cls, value: list[Modality]) -> list[Modality]:
         return [modality for modality in get_args(Modality) if modality in value]
+
+    @property
+    def modality_name(self) -> str:
+        return "+".join(self.modalities) or "none"
 
     @property
     def media_modalities(self) -> list[str]:

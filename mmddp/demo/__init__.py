@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mmddp.console import log
 from mmddp.dialogue import Dialogue
 from mmddp.files import StrPath
-from mmddp.formats import read, write
+from mmddp.formats import read, shows_gold, write
 from mmddp.parser import Parser
 from mmddp.training import Run, train
 
@@ -32,9 +32,10 @@ def run_demo(output: StrPath | None = None, overrides: Iterable[str] = ()) -> De
     """Train on text, audio and video, then parse the test split and export it in every format."""
     log.info("The demo corpus is synthetic. The first run downloads three encoders, about 1.2 GB.")
     run = train("draddp", [f"data.root={CORPUS}", f"output={output or ''}", *_SETTINGS, *overrides])
-    graphs = Parser.load(run.folder).parse(read(CORPUS / "test.jsonl"))
-    kinds = ("json", "jsonl", "csv", "graphml", "dot", "svg")
+    gold = read(CORPUS / "test.jsonl")
+    graphs = Parser.load(run.folder).parse(gold)
+    kinds = ("json", "jsonl", "csv", "graphml", "dot", "svg", "html")
     files = [run.folder / "graphs" / f"test.{kind}" for kind in kinds]
     for file in files:
-        write(graphs, file)
+        write(graphs, file, gold=gold if shows_gold(file) else None)
     return Demo(run, graphs, files)

@@ -1,6 +1,6 @@
 """Utterances, links, dialogues and the relation inventory."""
 
-from mmddp.dialogue.records import Dialogue, Link, Seconds, Utterance, mark_partial
+from mmddp.dialogue.records import Dialogue, Link, Seconds, Utterance, mark_partial, with_ids
 from mmddp.dialogue.relations import RELATIONS, relation_key, standard_relation
 
 __all__ = [
@@ -12,4 +12,5 @@ __all__ = [
     "mark_partial",
     "relation_key",
     "standard_relation",
+    "with_ids",
 ]

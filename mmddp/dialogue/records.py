@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mmddp import limits
 from mmddp.errors import InputError
+
+if TYPE_CHECKING:
+    import networkx
 
 Seconds = float
 
@@ -84,9 +87,44 @@ class Dialogue:
         links = [link for link in self.links if max(link.parent, link.child) < count]
         return replace(self, utterances=self.utterances[:count], links=links)
 
-    def title(self, position: int) -> str:
+    def name(self, position: int) -> str:
         """What to call this dialogue, which is at `position` in its file."""
-        return f"dialogue {position if self.id is None else self.id}"
+        return str(position if self.id is None else self.id)
+
+    def title(self, position: int) -> str:
+        return f"dialogue {self.name(position)}"
+
+    def to_networkx(self) -> "networkx.DiGraph":
+        """A graph from parent to child, whose nodes are the utterances' positions."""
+        import networkx
+
+        graph = networkx.DiGraph()
+        graph.graph.update(_known(self.extra, id=self.id))
+        graph.add_nodes_from(
+            (index, _known(u.extra, text=u.text, speaker=u.speaker, start=u.start, end=u.end))
+            for index, u in enumerate(self.utterances)
+        )
+        last = {(link.parent, link.child): link for link in self.links}
+        graph.add_edges_from(
+            (*pair, _known(link.extra, relation=link.relation, score=link.score))
+            for pair, link in last.items()
+        )
+        return graph
+
+    def _repr_svg_(self) -> str:
+        """Jupyter shows a dialogue as its arc diagram."""
+        from mmddp.report.diagram import draw
+
+        return draw([self])
+
+
+def with_ids(dialogues: Sequence[Dialogue]) -> list[Dialogue]:
+    """A dialogue without an id goes by its position, which it must keep when it is moved."""
+    return [replace(d, id=i) if d.id is None else d for i, d in enumerate(dialogues)]
+
+
+def _known(extra: dict[str, Any], **fields: object) -> dict[str, Any]:
+    return extra | {name: value for name, value in fields.items() if value is not None}
 
 
 def mark_partial(dialogues: Sequence[Dialogue]) -> list[Dialogue]:

@@ -1,15 +1,25 @@
-"""The baseline that every score is shown beside."""
+"""Baselines that read no content."""
 
-from dataclasses import replace
-
-from mmddp.dialogue import Dialogue, Link
-
-
-def previous_pairs(size: int) -> dict[tuple[int, int], str | None]:
-    return {(child - 1, child): "Comment" for child in range(1, size)}
+from mmddp.dialogue import Dialogue
+from mmddp.evaluation.protocols import Pairs
 
 
-def attach_to_previous(dialogue: Dialogue) -> Dialogue:
-    """The dialogue with each utterance attached to the one before it as a Comment."""
-    pairs = previous_pairs(len(dialogue.utterances))
-    return replace(dialogue, links=[Link(*pair, label) for pair, label in pairs.items()])
+def previous_pairs(dialogue: Dialogue) -> Pairs:
+    """Each utterance is a Comment on the one before. Every score is shown beside this."""
+    return {(child - 1, child): "Comment" for child in range(1, len(dialogue.utterances))}
+
+
+def other_speaker_pairs(dialogue: Dialogue) -> Pairs:
+    """Each utterance is a Comment on the latest by somebody else, or by somebody unknown."""
+    pairs: Pairs = {}
+    parent = None
+    for child, utterance in enumerate(dialogue.utterances[1:], start=1):
+        if not utterance.speaker or utterance.speaker != dialogue.utterances[child - 1].speaker:
+            parent = child - 1
+        if parent is not None:
+            pairs[parent, child] = "Comment"
+    return pairs
+
+
+BASELINES = {"last": previous_pairs, "last-other": other_speaker_pairs}
+"""By the name that `--model` knows each by."""

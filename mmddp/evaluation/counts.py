@@ -1,6 +1,6 @@
 """The counts behind every score. They add up over dialogues and over processes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mmddp.dialogue import Dialogue, relation_key
@@ -22,13 +22,24 @@ class Counts(NamedTuple):
     right: int = 0
 
     def score(self, recall_only: bool = False) -> Score:
-        """Precision, recall and F1 in percent, with None for what gold cannot tell."""
-        recall = 100 * self.found / self.gold if self.gold else 0.0
-        precision = 100 * self.right / self.predicted if self.predicted else 0.0
-        f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+        """Precision, recall and F1 in percent, with None for what gold cannot tell.
+
+        The counts may also be arrays. A denominator of 0 gives 0.
+        """
+        recall = 100 * self.found / (self.gold + (self.gold == 0))
+        precision = 100 * self.right / (self.predicted + (self.predicted == 0))
+        f1 = 2 * precision * recall / (precision + recall + (precision + recall == 0))
         if recall_only:
             return {"precision": None, "recall": recall, "f1": None}
         return {"precision": precision, "recall": recall, "f1": f1}
+
+
+class Case(NamedTuple):
+    """The arcs of one dialogue that a protocol compares."""
+
+    gold: Pairs
+    predicted: Pairs
+    partial: bool
 
 
 class Tally(NamedTuple):
@@ -37,12 +48,18 @@ class Tally(NamedTuple):
     relations: dict[str, Counts]
 
 
-def tally(cases: Iterable[tuple[Dialogue, Pairs]], protocol: str) -> Tally:
-    """Count the arcs of (gold dialogue, predicted pairs) cases.
-
-    A pair whose gold link has no type is left out of Link&Rel on both sides.
-    """
+def cases(pairs: Iterable[tuple[Dialogue, Pairs]], protocol: str) -> Iterator[Case]:
+    """The case of each (gold dialogue, predicted pairs). Partial annotation has no roots."""
     arcs = find_protocol(protocol)
+    for dialogue, predicted in pairs:
+        gold = dialogue.pairs()
+        if not dialogue.partial and dialogue.utterances:
+            gold, predicted = arcs(gold, predicted, len(dialogue.utterances))
+        yield Case(gold, predicted, bool(dialogue.partial))
+
+
+def tally(compared: Iterable[Case]) -> Tally:
+    """Count the arcs. A pair whose gold link has no type is left out of Link&Rel on both sides."""
     link = [0, 0, 0, 0]
     by_key: dict[str, list[int]] = {}
     rows: dict[str | None, list[int]] = {}
@@ -52,11 +69,8 @@ def tally(cases: Iterable[tuple[Dialogue, Pairs]], protocol: str) -> Tally:
             rows[label] = by_key.setdefault(relation_key(label or ""), [0, 0, 0, 0])
         return rows[label]
 
-    for dialogue, predicted in cases:
-        gold = dialogue.pairs()
-        if not dialogue.partial and dialogue.utterances:
-            gold, predicted = arcs(gold, predicted, len(dialogue.utterances))
-        judged = not dialogue.partial
+    for gold, predicted, partial in compared:
+        judged = not partial
         found = len(gold.keys() & predicted.keys())
         for field, amount in enumerate([len(gold), found, judged * len(predicted), judged * found]):
             link[field] += amount

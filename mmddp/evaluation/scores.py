@@ -1,40 +1,84 @@
 """Scoring predictions against gold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from mmddp.dialogue import Dialogue, mark_partial
 from mmddp.errors import InputError, shown
 from mmddp.evaluation.baseline import previous_pairs
-from mmddp.evaluation.counts import Counts, Score, tally
+from mmddp.evaluation.breakdown import confusions, group_cases
+from mmddp.evaluation.counts import Case, Counts, Score, Tally, cases, tally
+from mmddp.evaluation.protocols import Pairs, find_protocol
 
 _FIX = "Predictions must come from parsing the gold file."
 
 
 def evaluate(
-    gold: Sequence[Dialogue], predicted: Sequence[Dialogue], protocol: str = "links"
+    gold: Sequence[Dialogue],
+    predicted: Sequence[Dialogue],
+    protocol: str = "links",
+    *,
+    breakdown: bool = False,
 ) -> dict[str, Any]:
-    """Micro-averaged Link and Link&Rel in percent, by relation, and for attach-to-previous."""
-    _check_alignment(gold, predicted)
-    if not any(dialogue.links for dialogue in gold):
-        raise InputError("the gold dialogues have no links. Give the labelled file first.")
-    gold = mark_partial(gold)
-    result = tally(zip(gold, (d.pairs() for d in predicted), strict=True), protocol)
-    baseline = tally(((d, previous_pairs(len(d.utterances))) for d in gold), protocol)
-    partial = all(dialogue.partial for dialogue in gold)
-    relations = sorted(result.relations.items(), key=lambda item: (-item[1].gold, item[0]))
+    """Micro-averaged Link and Link&Rel in percent, by relation, and for attach-to-previous.
+
+    `breakdown` adds scores by speakers, length and distance, and the confusions between labels.
+    """
+    scorer = Scorer(gold, protocol)
+    compared = scorer.cases(predicted)
+    result = tally(compared)
     return {
-        "protocol": protocol.lower(),
-        "dialogues": len(gold),
-        "partial": partial,
-        **headline(gold, result.link, result.link_rel),
-        "relations": {
-            name: {**counts.score(partial), "gold": counts.gold}
-            for name, counts in relations
-            if _typed(gold)
-        },
-        "attach_to_previous": headline(gold, baseline.link, baseline.link_rel),
+        **scorer.description(),
+        **headline(scorer.gold, result.link, result.link_rel),
+        "relations": scorer.relations(result),
+        "attach_to_previous": scorer.baseline(previous_pairs),
+        **(scorer.breakdown([compared]) if breakdown else {}),
     }
+
+
+class Scorer:
+    """Gold dialogues and a protocol, to score any number of predictions against."""
+
+    def __init__(self, gold: Sequence[Dialogue], protocol: str) -> None:
+        find_protocol(protocol)
+        if not any(dialogue.links for dialogue in gold):
+            raise InputError("the gold dialogues have no links. Give the labelled file first.")
+        self.gold, self.protocol = mark_partial(gold), protocol.lower()
+        self.partial = all(dialogue.partial for dialogue in self.gold)
+        self.typed = _typed(gold)
+
+    def description(self) -> dict[str, Any]:
+        return {"protocol": self.protocol, "dialogues": len(self.gold), "partial": self.partial}
+
+    def cases(self, predicted: Sequence[Dialogue]) -> list[Case]:
+        check_alignment(self.gold, predicted)
+        pairs = (dialogue.pairs() for dialogue in predicted)
+        return list(cases(zip(self.gold, pairs, strict=True), self.protocol))
+
+    def baseline(self, rule: Callable[[Dialogue], Pairs]) -> dict[str, Score]:
+        result = tally(cases(((d, rule(d)) for d in self.gold), self.protocol))
+        return headline(self.gold, result.link, result.link_rel)
+
+    def relations(self, result: Tally, runs: int = 1) -> dict[str, Any]:
+        ordered = sorted(result.relations.items(), key=lambda item: (-item[1].gold, item[0]))
+        return {
+            name: {**counts.score(self.partial), "gold": counts.gold // runs}
+            for name, counts in ordered
+            if self.typed
+        }
+
+    def breakdown(self, runs: Sequence[Sequence[Case]]) -> dict[str, Any]:
+        """Scores by group, and confusions. Several runs are pooled, and their counts averaged."""
+        pooled = [case for run in runs for case in run]
+        result: dict[str, Any] = {}
+        for name, groups in group_cases([*self.gold] * len(runs), pooled).items():
+            tallies = {group: tally(members) for group, members in groups.items()}
+            result[name] = {
+                group: headline(self.gold, t.link, t.link_rel) | {"gold": t.link.gold // len(runs)}
+                for group, t in tallies.items()
+                if t.link.gold or t.link.predicted
+            }
+        return result | confusions(pooled, len(runs))
 
 
 def headline(gold: Sequence[Dialogue], link: Counts, link_rel: Counts) -> dict[str, Score]:
@@ -51,7 +95,7 @@ def _typed(gold: Sequence[Dialogue]) -> bool:
     return any(link.relation for dialogue in gold for link in dialogue.links)
 
 
-def _check_alignment(gold: Sequence[Dialogue], predicted: Sequence[Dialogue]) -> None:
+def check_alignment(gold: Sequence[Dialogue], predicted: Sequence[Dialogue]) -> None:
     """Dialogues line up by position and text, since ids repeat in public files."""
     if len(gold) != len(predicted):
         raise InputError(

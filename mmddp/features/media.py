@@ -54,7 +54,7 @@ class MediaSource:
         self.faults = ranks.union(self.faults)
         if encoder.fingerprint is None:
             self.shortened = ranks.union(self.shortened)
-        elif not (strict and self.faults):  # the other processes' clips, which the store now holds
+        elif size > 1 and not (strict and self.faults):  # the others' clips, now in the store
             self._read([clip for clip in clips if clip not in self.shortened], encoder, strict)
 
     def fault(self, clip: Clip | BadClip) -> BadClip | None:

@@ -1,6 +1,8 @@
 """Reading and writing dialogues. The file's extension chooses the format."""
 
-from collections.abc import Callable, Iterable, Sequence
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -9,11 +11,12 @@ from mmddp.console import counted, log
 from mmddp.dialogue import Dialogue
 from mmddp.errors import InputError, located, shown
 from mmddp.evaluation import problems
+from mmddp.evaluation.scores import check_alignment
 from mmddp.files import StrPath, read_text, write_text
 
-__all__ = ["find_writer", "read", "write"]
+__all__ = ["find_writer", "read", "shows_gold", "write"]
 
-Writer = Callable[[Sequence[Dialogue], Path], str]
+Writer = Callable[..., str]
 """From dialogues, and the folder that media paths are relative to, to a file's text."""
 
 # Named rather than imported, so that a command loads only the formats it uses.
@@ -28,6 +31,7 @@ _WRITERS = {
     ".jsonl": "dialogue_json.dumps_lines",
     ".csv": "table_export.dumps_csv",
     ".tsv": "table_export.dumps_tsv",
+    ".html": "html.dumps",
     ".graphml": "graphml.dumps",
     ".dot": "dot.dumps",
     ".svg": "svg.dumps",
@@ -37,7 +41,7 @@ _WRITERS = {
 def read(path: StrPath) -> list[Dialogue]:
     """The dialogues in a file. Cycles, self-links and unusual labels are kept, and logged."""
     path = Path(path).expanduser()
-    with located(path):
+    with located(path), _collector_paused():
         loads = _find(_READERS, path, "read")
         dialogues: list[Dialogue] = loads(read_text(path), path.parent.resolve())
         if not dialogues:
@@ -47,15 +51,44 @@ def read(path: StrPath) -> list[Dialogue]:
     return dialogues
 
 
-def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
-    """Write dialogues to a file, which is replaced whole or not at all."""
-    path = Path(path).expanduser()
-    write_text(path, find_writer(path)(list(dialogues), path.parent.resolve()))
+def write(
+    dialogues: Iterable[Dialogue], path: StrPath, *, gold: Iterable[Dialogue] | None = None
+) -> None:
+    """Write dialogues to a file, which is replaced whole or not at all.
+
+    An HTML page shows `gold`, the same dialogues with their true links, beside them.
+    """
+    path, dialogues, options = Path(path).expanduser(), list(dialogues), {}
+    if gold is not None:
+        options["gold"] = list(gold)
+        with located(path):
+            if not shows_gold(path):
+                raise InputError(
+                    "cannot show gold beside predictions. Name a file ending in .html."
+                )
+            check_alignment(options["gold"], dialogues)
+    write_text(path, find_writer(path)(dialogues, path.parent.resolve(), **options))
+
+
+def shows_gold(path: Path) -> bool:
+    return path.suffix.lower() == ".html"
 
 
 def find_writer(path: Path) -> Writer:
     with located(path):
         return _find(_WRITERS, path, "write")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records hold no cycles, and looking for some would take a third of the time of reading."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _find(functions: dict[str, str], path: Path, verb: str) -> Any:

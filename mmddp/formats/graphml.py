@@ -31,7 +31,7 @@ def dumps(dialogues: Sequence[Dialogue], folder: Path) -> str:
 
     nodes, edges = [], []
     for position, dialogue in enumerate(dialogues):
-        title = str(position if dialogue.id is None else dialogue.id)
+        title = dialogue.name(position)
         for index, u in enumerate(dialogue.utterances):
             extra = {key: as_text(value) for key, value in u.extra.items()}
             own = {"dialogue": title, "index": index, "speaker": u.speaker, "text": u.text}

@@ -1,14 +1,11 @@
-"""Delimited text as numbered rows, and cells that a spreadsheet will not run."""
+"""Delimited text as numbered rows."""
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mmddp.errors import InputError
-
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 class Row(NamedTuple):
@@ -29,12 +26,3 @@ def split_rows(text: str, delimiter: str, **dialect: Any) -> Iterator[Row]:
         raise InputError(
             f"line {line}: cannot be split into cells ({error}). Check its quotation marks."
         ) from None
-
-
-def guard(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
-
-
-def unguard(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell

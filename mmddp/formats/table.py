@@ -11,7 +11,8 @@ from mmddp.console import log
 from mmddp.dialogue import Dialogue, Link, Utterance
 from mmddp.errors import InputError, located, shown
 from mmddp.formats import moddp, values
-from mmddp.formats.rows import Row, split_rows, unguard
+from mmddp.formats.rows import Row, split_rows
+from mmddp.report.text import unguard
 
 # Each field's column names, without case or punctuation. The first that a table has is used.
 COLUMNS = {

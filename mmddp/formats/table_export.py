@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from mmddp.dialogue import Dialogue, Link
-from mmddp.formats.rows import guard
 from mmddp.formats.table import COLUMNS, SEVERAL, find_fields
 from mmddp.formats.values import as_text, relative_path
+from mmddp.report.text import guard
 
 _ALWAYS = {"dialogue", "index", "speaker", "text", "parent", "relation"}
 

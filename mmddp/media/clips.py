@@ -20,6 +20,10 @@ class BadClip(InputError):
     """Media that is missing or cannot be decoded. The message says why."""
 
 
+class NoStream(BadClip):
+    """A file that has no sound, or no picture, at all."""
+
+
 class Clip(NamedTuple):
     """A span of a file, or all of it."""
 
@@ -55,7 +59,7 @@ def attach_media(dialogues: Sequence[Dialogue], media: StrPath | None) -> list[D
 
 
 def _attach(dialogue: Dialogue, position: int, pattern: str) -> Dialogue:
-    pattern = pattern.replace("{dialogue}", str(position if dialogue.id is None else dialogue.id))
+    pattern = pattern.replace("{dialogue}", dialogue.name(position))
     if "{utterance}" not in pattern:
         utterances = [replace(u, audio=None, video=None) for u in dialogue.utterances]
         return replace(dialogue, utterances=utterances, media=Path(pattern))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mmddp.config.schema import AudioConfig, VideoConfig
 from mmddp.media.audio import AudioReader
-from mmddp.media.clips import BadClip, Clip
+from mmddp.media.clips import BadClip, Clip, NoStream
 from mmddp.media.video import VideoReader
 
 Decoded = tuple[NDArray[Any], bool]
@@ -49,5 +49,9 @@ def _read_spans(
                 for clip in clips[len(results) :]:
                     results.append((clip, reader.read(clip.span)))
         except BadClip as error:
-            results.append((clips[len(results)], BadClip(f"{clips[0].path} {error}")))
+            left = clips[len(results) :]
+            fault = type(error)(f"{clips[0].path} {error}")
+            results += [
+                (clip, fault) for clip in (left if isinstance(error, NoStream) else left[:1])
+            ]
     return results

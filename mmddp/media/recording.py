@@ -10,7 +10,7 @@ from av.stream import Disposition, Stream
 
 from mmddp import limits
 from mmddp.dialogue import Seconds
-from mmddp.media.clips import BadClip, Span
+from mmddp.media.clips import BadClip, NoStream, Span
 
 SLACK: Seconds = 0.5
 """How far a span may run past the end of its media, as subtitles and codecs both round."""
@@ -75,7 +75,7 @@ class Recording:
         ]
         if not streams or streams[0].codec_context is None:
             self.close()
-            raise BadClip(f"has no {self._kind} stream")
+            raise NoStream(f"has no {self._kind} stream")
         self.stream: Stream = streams[0]
 
     def _stream_end(self) -> Seconds:

@@ -37,7 +37,8 @@ class Network(nn.Module):
         self.tokenizer: Tokenizer | None = text.tokenizer if isinstance(text, TextEncoder) else None
 
         self.encoders = nn.ModuleDict(encoders)
-        self.fusion = Fusion({m: (e.tokens, e.width) for m, e in encoders.items()}, config)
+        shapes = {m: (e.tokens, e.width) for m, e in encoders.items()}
+        self.fusion = Fusion(shapes, config) if shapes else None
         self.context = Context(config)
         self.pairs = Pairs({m: e.width for m, e in self.clip_encoders.items()}, config)
         self.link_head = _head(config, 1)
@@ -48,7 +49,11 @@ class Network(nn.Module):
         inputs = {"text": batch.text, **batch.media}
         features = {m: encoder(inputs[m]) for m, encoder in self.encoders.items()}
         present = self._presence(batch)
-        fused, gates = self.fusion(features, present, batch.valid)
+        if self.fusion is not None:
+            fused, gates = self.fusion(features, present, batch.valid)
+        else:  # only places, speakers and times are left to go by
+            fused = batch.valid.new_zeros(len(present["text"]), self.config.network.width).float()
+            gates = fused[:, :0]
         units = self.context(spread(fused, batch.valid), batch.speakers, batch.valid)
         pairs = self.pairs(units, features, present, batch)
         # Finite, so that rows of padding give no NaN.

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from mmddp.console import log
 from mmddp.decoding import find_decoder
-from mmddp.dialogue import Dialogue
+from mmddp.dialogue import Dialogue, Link
 from mmddp.errors import InputError, unknown
-from mmddp.evaluation import attach_to_previous
+from mmddp.evaluation.baseline import BASELINES
 from mmddp.files import StrPath
 from mmddp.media.clips import attach_media
+from mmddp.parser.shuffling import shuffled, texts, with_texts
 
 _WRITTEN_BY_PARSERS = ("candidates", "gates", "masked")
 
@@ -25,6 +26,8 @@ class ParseOptions:
     mask: Collection[str] = ()
     mask_bad_media: bool = False
     store: StrPath | None = None
+    shuffle: Collection[str] = ()
+    seed: int = 0
 
 
 class Parser(ABC):
@@ -32,9 +35,9 @@ class Parser(ABC):
 
     @staticmethod
     def load(model: StrPath, *, device: str | None = None, precision: str = "auto") -> "Parser":
-        """Load a run folder, a model folder, a Hub id, or "last" for attach-to-previous."""
-        if model == "last":
-            return AttachToPrevious()
+        """Load a run folder, a model folder, a Hub id, or a baseline: "last" or "last-other"."""
+        if model in BASELINES:
+            return Baseline(str(model))
         from mmddp.parser.folder import find_model, read_model
 
         saved = read_model(find_model(model))
@@ -53,6 +56,8 @@ class Parser(ABC):
         mask: Collection[str] = (),
         mask_bad_media: bool = False,
         store: StrPath | None = None,
+        shuffle: Collection[str] = (),
+        seed: int = 0,
     ) -> list[Dialogue]:
         """The dialogues, in order, with predicted links in place of any that they had.
 
@@ -64,18 +69,23 @@ class Parser(ABC):
             mask: Modalities to go without, of "audio" and "video".
             mask_bad_media: Whether to go without clips that cannot be read, rather than stop.
             store: The folder of encoded clips.
+            shuffle: Modalities to shuffle between all the utterances, as a control.
+            seed: The seed of that shuffle.
         """
         if decoder is not None:
             find_decoder(decoder)  # a bad name fails before the work
-        mask = [mask] if isinstance(mask, str) else mask
-        for modality in mask:
-            if modality not in ("audio", "video"):
-                raise unknown("modality to mask", modality, ["audio", "video"])
+        mask = _modalities(mask, "mask", ["audio", "video"])
+        shuffle = _modalities(shuffle, "shuffle", ["text", "audio", "video"])
         if media is not None and not {"audio", "video"} & set(self.modalities):
             log.warning("This model reads no audio or video, so %s does not affect it.", media)
         blank = [unparsed(dialogue) for dialogue in attach_media(list(dialogues), media)]
-        options = ParseOptions(decoder, candidates, gates, mask, mask_bad_media, store)
-        return self._parse(blank, options)
+        options = ParseOptions(
+            decoder, candidates, gates, mask, mask_bad_media, store, shuffle, seed
+        )
+        if "text" not in shuffle:
+            return self._parse(blank, options)
+        mixed = with_texts(blank, shuffled(texts(blank), seed, "text"))
+        return with_texts(self._parse(mixed, options), texts(blank))
 
     @abstractmethod
     def save(self, folder: StrPath) -> None:
@@ -85,12 +95,27 @@ class Parser(ABC):
     def _parse(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]: ...
 
 
-class AttachToPrevious(Parser):
+@dataclass
+class Baseline(Parser):
+    name: str
+
     def save(self, folder: StrPath) -> None:
-        raise InputError("attach-to-previous has nothing to save. Load it as `last`.")
+        raise InputError(f"a baseline has nothing to save. Load it as `{self.name}`.")
 
     def _parse(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
-        return [attach_to_previous(dialogue) for dialogue in dialogues]
+        rule = BASELINES[self.name]
+        return [
+            replace(dialogue, links=[Link(*pair, label) for pair, label in rule(dialogue).items()])
+            for dialogue in dialogues
+        ]
+
+
+def _modalities(given: Collection[str], verb: str, choices: list[str]) -> list[str]:
+    names = [given] if isinstance(given, str) else list(given)
+    for name in names:
+        if name not in choices:
+            raise unknown(f"modality to {verb}", name, choices)
+    return names
 
 
 def unparsed(dialogue: Dialogue) -> Dialogue:

@@ -19,6 +19,7 @@ from mmddp.model.network import Network
 from mmddp.parser.base import ParseOptions, Parser
 from mmddp.parser.folder import DESCRIPTION, SavedModel, write_model
 from mmddp.parser.graphs import WindowScores, build_graphs, split_scores
+from mmddp.parser.shuffling import shuffled
 
 _REMEDY = (
     "Point --media at the files, or go without: --mask-bad-media for these clips, "
@@ -51,7 +52,7 @@ class NeuralParser(Parser):
 
     def _parse(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
         network = self.network
-        if not set(self.modalities) - set(options.mask):
+        if self.modalities and set(self.modalities) <= set(options.mask):
             raise InputError("every modality of this model is masked. Leave it one to read.")
         media = prepare_media(
             {"": dialogues},
@@ -62,6 +63,8 @@ class NeuralParser(Parser):
             remedy=_REMEDY,
         )
         examples = Examples(dialogues, network.config, network.labels, network.tokenizer, media)
+        for modality in examples.clips.keys() & options.shuffle:
+            examples.clips[modality] = shuffled(examples.clips[modality], options.seed, modality)
         batches = ranks.share(parsing_batches(examples, self.device))
         scores: dict[int, WindowScores] = {}
         with torch.inference_mode(), autocast(self.device, self.dtype):

@@ -2,24 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from html import escape
 from itertools import accumulate
 
 from rich.cells import cell_len, set_cell_size
 
 from mmddp.dialogue import Dialogue, Link
 from mmddp.report.lanes import assign_lanes
-from mmddp.report.text import link_label, one_line, utterance_notes, wrap
+from mmddp.report.text import link_label, one_line, utterance_notes, wrap, xml_text
 
 _COLOURS = ("#0b62a4", "#b8500a", "#13795b", "#9c3587", "#6b5b00", "#5246b5", "#b3261e", "#00697a")
 _MARGIN, _LINE, _ROW_GAP, _LANE, _MOST_LANES = 16, 17, 13, 16, 12
 _LINKS_WIDTH, _SPEAKER_WIDTH, _TEXT_WIDTH = 215, 110, 520
 _SPEAKER_CELLS, _TEXT_CELLS = 13, 68
+# The style is scoped, as a notebook may put the diagram straight into its own page.
 _HEAD = """<style>
-text{font:13px system-ui,"Segoe UI",Helvetica,Arial,sans-serif;fill:#1f2328}
-.title{font-weight:700;font-size:15px}.small{font-size:11px;fill:#59636e}
-.index{font-size:10px;fill:#fff;text-anchor:middle}.speaker{font-weight:600}
-.arc{fill:none;stroke:#424a53;stroke-width:1.3;marker-end:url(#tip)}
+.mmddp text{font:13px system-ui,"Segoe UI",Helvetica,Arial,sans-serif;fill:#1f2328}
+.mmddp .title{font-weight:700;font-size:15px}.mmddp .small{font-size:11px;fill:#59636e}
+.mmddp .index{font-size:10px;fill:#fff;text-anchor:middle}.mmddp .speaker{font-weight:600}
+.mmddp .arc{fill:none;stroke:#424a53;stroke-width:1.3;marker-end:url(#tip)}
 </style>
 <defs><marker id="tip" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="5.5" markerHeight="5.5"
 orient="auto"><path d="M0 0L8 4L0 8z" fill="#424a53"/></marker></defs>
@@ -44,7 +44,12 @@ def draw(dialogues: Sequence[Dialogue]) -> str:
     width = axis + 20 + _LINKS_WIDTH + _SPEAKER_WIDTH + _TEXT_WIDTH
     size = f'width="{width}" height="{y}" viewBox="0 0 {width} {y}"'
     return "\n".join(
-        [f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', _HEAD, *parts, "</svg>\n"]
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" class="mmddp" {size}>',
+            _HEAD,
+            *parts,
+            "</svg>\n",
+        ]
     )
 
 
@@ -82,10 +87,10 @@ def _arc(link: Link, lane: int, axis: int, tops: Sequence[int]) -> str:
     return (
         f'<path class="arc" opacity="{strength:.2f}" '
         f'd="M{x} {start}C{bulge} {start} {bulge} {end} {x} {end}">'
-        f"<title>{escape(link_label(link))}</title></path>"
+        f"<title>{xml_text(link_label(link))}</title></path>"
     )
 
 
 def _text(x: int, y: int, content: str, kind: str, attributes: str = "") -> str:
     attributes += f' class="{kind}"' if kind else ""
-    return f'<text x="{x}" y="{y}"{attributes}>{escape(content, quote=False)}</text>'
+    return f'<text x="{x}" y="{y}"{attributes}>{xml_text(content)}</text>'

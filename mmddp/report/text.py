@@ -2,12 +2,14 @@
 
 import re
 from html import escape
+from zlib import crc32
 
 from rich.cells import cell_len
 
 from mmddp.dialogue import Link, Utterance
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 def xml_text(text: str) -> str:
@@ -18,6 +20,25 @@ def xml_text(text: str) -> str:
 def one_line(text: str) -> str:
     """The text without line breaks, or the control characters that terminals obey."""
     return _CONTROL.sub("\ufffd", " ".join(text.split()))
+
+
+def guard(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unguard(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def file_stem(name: str) -> str:
+    """A short name that any file system takes. Different names get different ones."""
+    stem = re.sub(r"[^a-z0-9+=,._-]+", "_", name.lower())
+    return (
+        name
+        if stem == name and len(stem) <= 80
+        else f"{stem[:80]}-{crc32(ascii(name).encode()):08x}"
+    )
 
 
 def wrap(text: str, width: int) -> list[str]:

@@ -14,7 +14,7 @@ from mmddp.console import log
 from mmddp.errors import InputError
 from mmddp.files import replacing
 from mmddp.parser.folder import SavedModel, write_model
-from mmddp.report.tables import brief
+from mmddp.report.scores import brief
 from mmddp.training.folder import RunFolder
 from mmddp.training.module import ParserModule
 
@@ -54,7 +54,7 @@ class RunFiles(Callback):
 
     def keep(self, trainer: Trainer, score: float | None) -> None:
         """Make the current weights the run's model."""
-        self.best = {"score": score, "epoch": self._epoch, "step": trainer.global_step}
+        self.best = {"score": score, "epoch": self._epoch}
         if trainer.is_global_zero:
             network = self.module.network
             saved = SavedModel(network.config, network.labels, network.trained_weights())

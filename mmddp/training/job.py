@@ -86,7 +86,7 @@ def _run(config: Config, splits: Splits, folder: RunFolder, clock: _Clock) -> di
         "%s on %s (%s, %s) in %s",
         "Resuming" if resume else "Training",
         counted(len(splits.dialogues["train"]), "dialogue"),
-        "+".join(config.modalities),
+        config.modality_name if config.modalities else "no modality",
         precision_name(dtype),
         folder.path,
     )

@@ -6,7 +6,7 @@ import torch
 from torchmetrics import Metric
 
 from mmddp.dialogue import Dialogue
-from mmddp.evaluation.counts import Counts, tally
+from mmddp.evaluation.counts import Counts, cases, tally
 
 
 class GraphCounts(Metric):
@@ -20,9 +20,9 @@ class GraphCounts(Metric):
         self.protocol = protocol
         self.add_state("counts", torch.zeros(2, len(Counts._fields), dtype=torch.long), "sum")
 
-    def update(self, cases: Iterable[tuple[Dialogue, Dialogue]]) -> None:
+    def update(self, graphs: Iterable[tuple[Dialogue, Dialogue]]) -> None:
         """Add (gold, predicted) dialogues."""
-        result = tally(((gold, predicted.pairs()) for gold, predicted in cases), self.protocol)
+        result = tally(cases(((gold, ours.pairs()) for gold, ours in graphs), self.protocol))
         self.counts = self.counts + self.counts.new_tensor([result.link, result.link_rel])
 
     def compute(self) -> torch.Tensor:

@@ -45,7 +45,7 @@ def test_modalities(text):
         ("data.rot=x", "unknown key 'data.rot'. Did you mean data.root?"),
         ("seed=many", "seed is 'many'"),
         ("modalities=[smell]", "modalities is 'smell'"),
-        ("modalities=[]", "modalities is"),
+        ("modalities=", "modalities: is empty"),
         ("system=other", "system is 'other'"),
         ("optimizer.lr=-1", "optimizer.lr is '-1'"),
         ("optimizer.lr=nan", "optimizer.lr is 'nan'"),

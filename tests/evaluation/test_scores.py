@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import assume, given
 
-from mmddp import Dialogue, InputError, Utterance, evaluate, read, stats
-from mmddp.evaluation import attach_to_previous
+from mmddp import Dialogue, InputError, Parser, Utterance, evaluate, read, stats
 from tests.support import chat, dialogues
 
 GOLD = chat(5, [(0, 1, "Result"), (0, 2, "Comment"), (1, 2, "Result"), (4, 3, "Contrast")])
@@ -72,7 +71,7 @@ def test_gold_scores_100_against_itself(dialogue):
 @given(dialogues())
 def test_the_baseline_shown_is_the_score_of_the_baseline(dialogue):
     assume(dialogue.links)
-    result = evaluate([dialogue], [attach_to_previous(dialogue)], "shi")
+    result = evaluate([dialogue], Parser.load("last").parse([dialogue]), "shi")
     assert result["attach_to_previous"] == {key: result[key] for key in ("link", "link_rel")}
 
 
@@ -117,12 +116,12 @@ def test_problems_are_counted():
 )
 def test_attach_to_previous_on_public_corpora(data, file, expected):
     gold = read(data / file)
-    predicted = [attach_to_previous(dialogue) for dialogue in gold]
+    predicted = Parser.load("last").parse(gold)
     results = [evaluate(gold, predicted, protocol) for protocol in ("links", "shi", "moddp")]
     assert [round(r[k]["f1"], 2) for r in results for k in ("link", "link_rel")] == expected
 
 
 def test_attach_to_previous_on_ami(data):
     gold = read(data / "ami/dev.jsonl")
-    link = evaluate(gold, [attach_to_previous(dialogue) for dialogue in gold])["link"]
+    link = evaluate(gold, Parser.load("last").parse(gold))["link"]
     assert (round(link["recall"], 1), link["f1"]) == (49.0, None)

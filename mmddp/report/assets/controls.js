@@ -1,0 +1,169 @@
+// Choosing a dialogue, searching, filtering and selecting.
+
+const ui = Object.fromEntries([...document.querySelectorAll("[id]")].map((e) => [e.id, e]));
+const view = { dialogue: null, selected: null, thread: null, pattern: null, matches: [], match: -1, width: 0 };
+
+const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const filtersLinks = () => ui.relation.value !== "" || ui.errors.checked;
+const filtering = () => filtersLinks() || view.pattern !== null;
+
+function linkMatches(link) {
+  return (ui.relation.value === "" || link.relation === Number(ui.relation.value))
+    && (!ui.errors.checked || ERRORS.includes(link.status));
+}
+
+function unitMatches(unit) {
+  return (!view.pattern || view.pattern.test(unit.text) || view.pattern.test(unit.speaker ?? ""))
+    && (!filtersLinks() || unit.incoming.some(linkMatches));
+}
+
+function open(dialogue) {
+  if (!dialogue || dialogue === view.dialogue) return;
+  stop();
+  view.dialogue?.entry.removeAttribute("aria-current");
+  dialogue.entry.setAttribute("aria-current", "true");
+  dialogue.entry.scrollIntoView({ block: "nearest" });
+  Object.assign(view, { dialogue, selected: null, thread: null });
+  history.replaceState(null, "", dialogue.entry.hash);
+
+  const { name, units, links, gold, threads } = dialogue;
+  const found = gold?.filter((link) => link.status !== "missed").length;
+  ui.title.textContent = `Dialogue ${name}`;
+  ui.summary.textContent = [
+    counted(units.length, "utterance"),
+    gold ? `${found} of ${counted(gold.length, "gold link")} found` : counted(links.length, "link"),
+    counted(threads, "thread"),
+  ].join(" · ");
+  const buttons = threads > 1 ? Math.min(threads, 26) : 0;
+  ui.threads.replaceChildren(...Array.from({ length: buttons }, (_, t) => threadButton(t)));
+  ui.legend.hidden = ui.sides.hidden = !gold;
+  drawDialogue(dialogue);
+  graph.parentElement.scrollTop = 0;
+  layOut();
+}
+
+function threadButton(thread) {
+  const button = make("button", "", String.fromCharCode(65 + thread));
+  button.title = "Show only this thread";
+  button.style.setProperty("--thread", threadColour(thread));
+  button.onclick = () => {
+    view.thread = view.thread === thread ? null : thread;
+    [...ui.threads.children].forEach((other, t) => other.ariaPressed = t === view.thread);
+    emphasise();
+  };
+  return button;
+}
+
+function layOut() {
+  view.width = graph.offsetWidth;
+  drawArcs(view.dialogue);
+  emphasise();
+}
+
+/** Dim what the filters leave out, mark the search, and light the selected utterance's links. */
+function emphasise() {
+  const { units, allLinks } = view.dialogue;
+  const inThread = (unit) => view.thread === null || unit.thread === view.thread;
+  const parents = new Set();
+  for (const link of allLinks) {
+    const shown = linkMatches(link) && inThread(units[link.child]);
+    if (shown && filtersLinks() && unitMatches(units[link.child])) parents.add(link.parent);
+    link.arc.classList.toggle("dim", !shown);
+    link.label.classList.toggle("dim", !shown);
+    link.arc.classList.toggle("lit", view.selected === link.child || view.selected === link.parent);
+  }
+  units.forEach((unit, index) => {
+    unit.box.classList.toggle("dim", !(inThread(unit) && (unitMatches(unit) || parents.has(index))));
+    unit.row.classList.toggle("selected", index === view.selected);
+    highlight(unit.words, unit.text, view.pattern);
+    highlight(unit.name, unit.speaker ?? "", view.pattern);
+  });
+}
+
+function select(index, block = "nearest") {
+  const unit = view.dialogue.units[index];
+  if (!unit) return;
+  view.selected = index;
+  emphasise();
+  unit.row.scrollIntoView({ block });
+}
+
+/** Find the matching utterances of every dialogue, and list only the dialogues that have one. */
+function filter() {
+  const words = ui.search.value.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  view.pattern = words ? new RegExp(`(${words.replace(/\s+/g, "\\s+")})`, "i") : null;
+  view.matches = [];
+  view.match = -1;
+  for (const dialogue of dialogues) {
+    const before = view.matches.length;
+    if (filtering()) {
+      dialogue.units.forEach((unit, i) => unitMatches(unit) && view.matches.push([dialogue, i]));
+    }
+    dialogue.entry.hidden = filtering() && view.matches.length === before;
+  }
+  ui.matches.hidden = !filtering();
+  ui.count.value = counted(view.matches.length, "utterance");
+  if (view.dialogue.entry.hidden) open(view.matches[0]?.[0]);
+  emphasise();
+}
+
+function goToMatch(step) {
+  const { matches } = view;
+  if (!matches.length) return;
+  const here = matches[view.match]?.[0] === view.dialogue;
+  const next = here ? view.match + step : Math.max(matches.findIndex(([d]) => d === view.dialogue), 0);
+  view.match = (next + matches.length) % matches.length;
+  open(matches[view.match][0]);
+  select(matches[view.match][1], "center");
+  ui.count.value = `${view.match + 1} of ${counted(matches.length, "utterance")}`;
+}
+
+function onClick({ target }) {
+  const label = target.closest(".label"), box = target.closest(".unit");
+  if (label) {
+    select(label.link.parent);
+  } else if (box && getSelection().isCollapsed) {
+    select(box.parentElement.index);
+    toggle(view.dialogue.units[view.selected], box.parentElement);
+  }
+}
+
+function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("header, button")) return;
+  const listed = dialogues.filter((d) => !d.entry.hidden), unit = view.dialogue.units[view.selected];
+  const action = {
+    ArrowDown: () => select((view.selected ?? -1) + 1),
+    ArrowUp: () => select((view.selected ?? 1) - 1),
+    ArrowRight: () => open(listed[listed.indexOf(view.dialogue) + 1]),
+    ArrowLeft: () => open(listed[listed.indexOf(view.dialogue) - 1]),
+    " ": () => unit && toggle(unit, unit.row),
+    Escape: stop,
+    "/": () => ui.search.focus(),
+  }[event.key];
+  if (action) event.preventDefault();
+  action?.();
+}
+
+dialogues.forEach((dialogue, position) => {
+  const errors = dialogue.gold ? ` · ${dialogue.units.filter(hasError).length} wrong` : "";
+  const size = make("span", "faint", counted(dialogue.units.length, "utterance") + errors);
+  dialogue.entry = Object.assign(make("a", "", make("bdi", "", dialogue.name), size), { href: `#${position}` });
+  ui.dialogues.append(dialogue.entry);
+});
+const options = relations.map((name, number) => new Option(name, number));
+ui.relation.append(...options.sort((a, b) => a.text.localeCompare(b.text)));
+ui.dialogues.hidden = dialogues.length < 2;
+ui["errors-label"].hidden = !dialogues.some((dialogue) => dialogue.gold);
+
+if (dialogues.length) {
+  const openAddressed = () => open(dialogues[Number(location.hash.slice(1))] ?? dialogues[0]);
+  addEventListener("hashchange", openAddressed);
+  addEventListener("keydown", onKey);
+  graph.onclick = onClick;
+  ui.search.oninput = ui.relation.onchange = ui.errors.onchange = filter;
+  ui.search.addEventListener("keydown", (e) => e.key === "Enter" && goToMatch(e.shiftKey ? -1 : 1));
+  ui.previous.onclick = () => goToMatch(-1);
+  ui.next.onclick = () => goToMatch(1);
+  openAddressed();
+  new ResizeObserver(() => graph.offsetWidth !== view.width && layOut()).observe(graph);
+}
