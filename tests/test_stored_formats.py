@@ -27,3 +27,9 @@ def test_the_run_is_still_recognised_as_finished(fixture, tmp_path, monkeypatch)
     monkeypatch.chdir(shutil.copytree(fixture, tmp_path / "copy"))
     stored = json.loads((fixture / "run/metrics.json").read_text())
     assert mmddp.train("run/config.yaml").metrics == stored
+
+
+def test_a_setting_newer_than_a_run_still_makes_another_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FIXTURES[0], tmp_path / "copy"))
+    with pytest.raises(mmddp.InputError, match=r"holds another run, with pairs\.likeness_noise"):
+        mmddp.train("run/config.yaml", ["pairs.likeness_noise=2"])

@@ -91,6 +91,7 @@ class PairsConfig(Section):
     structure: bool = True
     timing: bool = True
     likeness: bool = True
+    likeness_noise: NonNegativeFloat = 0.8
 
 
 class WindowConfig(Section):

@@ -25,7 +25,7 @@ class Pairs(nn.Module):
         count = STRUCTURE_FEATURES + TIMING_FEATURES
         self.features = nn.Parameter(torch.zeros(count * (FEATURE_VALUES - 1), width))
         self.likeness = nn.ModuleDict(
-            {m: _Likeness(w, width) for m, w in media_widths.items() if config.pairs.likeness}
+            {m: _Likeness(w, config) for m, w in media_widths.items() if config.pairs.likeness}
         )
         self.layers = nn.ModuleList(_PairAttention(config) for _ in range(config.pairs.layers))
         self.norm = nn.LayerNorm(width)
@@ -65,18 +65,24 @@ class _Likeness(nn.Module):
     """How alike two utterances sound or look: cosines of their features, raw and projected.
 
     The window's mean is taken off first, since what all its clips share tells none apart.
+    In training the projection sees its input through noise. Otherwise it memorises the links by
+    the small details of their clips, and irrelevant media costs accuracy.
     """
 
-    def __init__(self, features: int, width: int) -> None:
+    def __init__(self, features: int, config: ModelConfig) -> None:
         super().__init__()
+        self.noise = config.pairs.likeness_noise
         self.project = nn.Linear(features, _LIKENESS_VIEWS * _LIKENESS_WIDTH, bias=False)
-        self.output = nn.Linear(1 + _LIKENESS_VIEWS, width, bias=False)
+        self.output = nn.Linear(1 + _LIKENESS_VIEWS, config.network.width, bias=False)
 
     def forward(self, features: Tensor, present: Tensor, batch: Batch) -> Tensor:
         clips = features.mean(1)
         clips = (clips - window_mean(clips, batch.valid, present)) * present[:, None]
+        noisy = clips
+        if self.training:  # the features are layer-normalised, so one scale suits any encoder
+            noisy = clips + self.noise * torch.randn_like(clips) * present[:, None]
         cosines = []
-        for view in (clips, *self.project(clips).float().chunk(_LIKENESS_VIEWS, dim=1)):
+        for view in (clips, *self.project(noisy).float().chunk(_LIKENESS_VIEWS, dim=1)):
             unit = spread(F.normalize(view, eps=1e-2), batch.valid)
             cosines.append((unit @ unit.mT)[batch.candidates])
         result: Tensor = self.output(torch.stack(cosines, dim=1))

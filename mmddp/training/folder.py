@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 from filelock import FileLock, Timeout
+from pydantic import ValidationError
 
 from mmddp.config import Config
 from mmddp.corpora.splits import Splits
@@ -22,11 +23,10 @@ FORMAT = 1
 class RunFolder:
     def __init__(self, config: Config, splits: Splits) -> None:
         self.config = config
-        settings = config.model_dump(exclude={"output": True, "name": True, "data": {"store"}})
         self._identity = {
             "format": FORMAT,
             "data": _data_digest(config, splits),
-            "config": settings,
+            "config": _settings(config),
         }
         digest = hashlib.sha256(json.dumps(self._identity, sort_keys=True).encode()).hexdigest()
         self.path = Path(config.output or f"lightning_logs/{config.name}-{digest[:8]}").expanduser()
@@ -39,12 +39,19 @@ class RunFolder:
         """Refuse a folder that holds anything but this same run."""
         fix = "Set output= to another folder, or delete this one."
         if self._record.is_file():
-            if difference := _difference(self._identity, _read_json(self._record)):
+            if difference := _difference(self._identity, self._stored_identity()):
                 raise InputError(f"{self.path}: holds another run, with {difference}. {fix}")
         elif self.path.is_file() or any(not p.name.startswith(".") for p in self.path.glob("*")):
             raise InputError(
                 f"{self.path}: is not empty, and holds no run of these settings. {fix}"
             )
+
+    def _stored_identity(self) -> dict[str, Any]:
+        """Settings that were added after the record was written count as their defaults."""
+        record = _read_json(self._record)
+        with suppress(ValidationError):  # which leaves the bad setting to be named as a difference
+            record["config"] = _settings(Config.model_validate(record.get("config")))
+        return record
 
     def claim(self) -> None:
         """Take the folder until `release`."""
@@ -74,6 +81,11 @@ class RunFolder:
     def finish(self, metrics: dict[str, Any]) -> None:
         write_text(self._metrics, json.dumps(metrics, indent=2) + "\n")
         self.checkpoint.unlink(missing_ok=True)
+
+
+def _settings(config: Config) -> dict[str, Any]:
+    """Those that affect the result."""
+    return config.model_dump(exclude={"output": True, "name": True, "data": {"store"}})
 
 
 def _read_json(path: Path) -> dict[str, Any]:

@@ -15,7 +15,8 @@ from mmddp.model.loss import parsing_loss
 from mmddp.model.network import Network, Scores
 from tests.support import FIXTURE, chat, examples_for, random_network, tiny_config, write_media
 
-SUBSETS = ["+".join(s) for n in (1, 2, 3) for s in combinations(["text", "audio", "video"], n)]
+MODALITIES = ["text", "audio", "video"]
+SUBSETS = ["+".join(s) or "none" for n in range(4) for s in combinations(MODALITIES, n)]
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +77,7 @@ def test_a_masked_modality_has_no_influence(filmed):
 
 @pytest.mark.parametrize("subset", SUBSETS)
 def test_every_subset_learns_without_loading_the_other_encoders(filmed, subset):
-    unused = [f"{m}.encoder=/absent" for m in ("text", "audio", "video") if m not in subset]
+    unused = [f"{m}.encoder=/absent" for m in MODALITIES if m not in subset]
     network = random_network(f"modalities={subset}", *unused).eval()
     batch = examples_for(network, [filmed()]).batch([0])
     optimizer = torch.optim.Adam([p for p in network.parameters() if p.requires_grad], 0.02)
@@ -115,6 +116,16 @@ def test_lora_adapts_the_upper_layers(depth, layers):
     encoder = AudioEncoder(tiny_config("audio.tuning=lora", f"audio.lora_depth={depth}").audio)
     names = [name for name in encoder.model.encoder.layers.state_dict() if "lora" in name]
     assert {name.split(".")[0] for name in names} == layers
+
+
+def test_likeness_is_noisy_only_in_training_and_only_where_there_are_clips(filmed):
+    def varies(noise, training, **options):
+        settings = "modalities=audio", "network.dropout=0", f"pairs.likeness_noise={noise}"
+        network = random_network(*settings).train(training)
+        return not torch.equal(*(scores_of(network, [filmed()], **options)[0] for _ in range(2)))
+
+    assert varies(1, True)
+    assert not (varies(0, True) or varies(1, False) or varies(1, True, mask=["audio"]))
 
 
 def test_frozen_encoders_stay_in_eval_mode():
