@@ -1,7 +1,7 @@
 # AMI's meetings as dialogue files with times. Their links are untyped and partial.
 data:
   root: data/ami
-  train: train*.jsonl
+  train: train.jsonl
   dev: dev.jsonl
 trainer:
   max_epochs: 2

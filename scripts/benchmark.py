@@ -129,6 +129,7 @@ class Benchmark:
             mmddp.write([replace(dialogue, media=media)], file := self.scratch / "recorded.json")
             report(f"parse {minutes} min of video", **self.parse(file, self.media_model))
         report("parse 60 min, store filled", **self.parse(file, self.media_model, self.store))
+        report("view 60 min of video", **command("convert", file, self.scratch / "out.html"))
 
     def large_store(self) -> None:
         """Training whose features, which are random, are larger than its memory allowance."""
@@ -146,8 +147,19 @@ class Benchmark:
         corpus = [d for path in sorted(self.data.glob("molweni/*.json")) for d in mmddp.read(path)]
         for count in (100, 9_000):
             mmddp.write(corpus[-count:], file := self.scratch / "corpus.json")
-            for arguments in (["stats"], ["convert", self.out], ["evaluate", file]):
-                self.quick(f"{arguments[0]} {count:,}", arguments[0], file, *arguments[1:])
+            jobs = {
+                "stats": [],
+                "stats --report": ["--report", self.fresh()],
+                "convert": [self.out],
+                "convert to html": [self.scratch / "out.html"],
+                "evaluate": [file],
+                "evaluate --breakdown": [file, "--breakdown"],
+                "evaluate --report": [file, "--report", self.fresh()],
+                "compare": [file, file],
+            }
+            for job, arguments in jobs.items():
+                self.quick(f"{job} {count:,}", job.split()[0], file, *arguments)
+            report(f"split {count:,}", **command("split", file, "--to", self.fresh()))
         for kind in ("csv", "graphml", "dot", "svg"):
             self.quick(f"convert 9,000 to {kind}", "convert", file, self.scratch / f"out.{kind}")
         self.quick("convert 9,000 from csv", "convert", self.scratch / "out.csv", self.out)

@@ -47,7 +47,15 @@ def main() -> None:
 
 
 class _Notes(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno == logging.WARNING:  # once, though each run of a grid reads the files
+            if record.getMessage() in self._warned:
+                return
+            self._warned.add(record.getMessage())
         # Looked up each time, since a progress bar stands in for sys.stderr while it shows.
         print(record.getMessage(), file=sys.stderr)
 

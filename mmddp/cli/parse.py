@@ -84,7 +84,9 @@ def parse(
     if shared and not is_first_process():
         return
     if output:
-        mmddp.write(parsed, output, gold=dialogues if shows_gold(output) else None)
+        # Links with scores are an earlier parser's, and no gold.
+        labelled = all(link.score is None for dialogue in dialogues for link in dialogue.links)
+        mmddp.write(parsed, output, gold=dialogues if labelled and shows_gold(output) else None)
         return
     console = Console(soft_wrap=True)
     for position, dialogue in enumerate(parsed):

@@ -77,15 +77,22 @@ def _labels(dialogue: Dialogue, keys: Sequence[str]) -> Iterator[tuple[str, ...]
     if not keys:
         return
     own = {"id": dialogue.id, "media": dialogue.media and str(dialogue.media), **dialogue.extra}
-    for extra in [utterance.extra for utterance in dialogue.utterances] or [{}]:
-        values = {k.casefold(): v for k, v in (own | extra).items() if v not in (None, "")}
+    rows = [
+        {key.casefold(): value for key, value in (own | extra).items() if value not in (None, "")}
+        for extra in [utterance.extra for utterance in dialogue.utterances] or [{}]
+    ]
+    # A table may name the episode only on a dialogue's first row.
+    names = {key.partition(":")[0].casefold() for key in keys}
+    for values in [row for row in rows if names <= row.keys()] or rows:
         yield "group", *(_value(values, key) for key in keys)
 
 
 def _value(values: dict[str, Any], key: str) -> str:
     name, _, pattern = key.partition(":")
     if name.casefold() not in values:
-        raise unknown("key to group by", name, values or ["none: it has no such keys"])
+        if name.casefold() in ("id", "media"):
+            raise InputError(f"has no {name} to group by. Give it one, or choose another key.")
+        raise unknown("key to group by", name, sorted({"id", "media", *values}))
     value = values[name.casefold()]
     text = value if isinstance(value, str) else json.dumps(value, sort_keys=True)
     try:
@@ -94,7 +101,8 @@ def _value(values: dict[str, Any], key: str) -> str:
         raise InputError(f"{shown(pattern)} is not a regular expression: {error}.") from None
     if match is None:
         raise InputError(f"its {name} {shown(text)} does not match {pattern}. Widen the pattern.")
-    return str(match.groups() or match[0]).strip().casefold()
+    found = str(match.groups() or match[0]).strip().casefold()
+    return re.sub(r"^0*(\d+)([.,]0)?$", r"\1", found)  # spreadsheets turn 07 into 7 or 7.0
 
 
 def _cut(groups: list[list[int]], shares: Sequence[float]) -> list[list[list[int]]]:

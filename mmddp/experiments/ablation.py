@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from mmddp.config import Config, load_config, validated
 from mmddp.console import counted, is_first_process, log
@@ -59,7 +60,7 @@ def ablate(
     variants = plan_variants(config, overrides, subsets, vary or {})
     if not (variants and seeds):
         raise InputError("there is nothing to train. Give at least one seed and one subset.")
-    folder = Path(base.output or f"lightning_logs/{base.name}-ablation").expanduser()
+    folder = _folder(base)
     check_folder(folder)
     split, gold = _gold(variants)
     scorer = Scorer(gold[variants[0].name], base.protocol)
@@ -77,6 +78,8 @@ def ablate(
             cases = {control: scorer.cases(graphs) for control, graphs in predictions.items()}
             outcomes.append(Outcome(variant, seed, place.as_posix(), cases))
         except Exception as error:  # whatever it is, it must not cost the other runs
+            if _processes() > 1 and not isinstance(error, InputError):
+                raise  # the other processes may not have failed, and would wait for this one
             reason = str(error) if isinstance(error, InputError) else repr(error)
             log.error("%s, seed %d failed: %s", variant.name, seed, reason)
             failures.append(Failure(variant.name, seed, reason))
@@ -88,6 +91,19 @@ def ablate(
     if is_first_process():
         write_report(ablation_report(results), folder)
     return Ablation(folder, results)
+
+
+def _folder(base: Config) -> Path:
+    """By default, one for each set of settings, to which seeds and subsets can be added."""
+    settings = base.model_dump_json(exclude={"seed", "modalities"}, exclude_defaults=True)
+    default = f"lightning_logs/{base.name}-ablation-{crc32(settings.encode()):08x}"
+    return Path(base.output or default).expanduser()
+
+
+def _processes() -> int:
+    from mmddp.ranks import rank_and_size
+
+    return rank_and_size()[1]
 
 
 def _gold(variants: Sequence[Variant]) -> tuple[str, dict[str, list[Dialogue]]]:

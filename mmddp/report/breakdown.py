@@ -1,11 +1,12 @@
 """The sections that show where the errors of one or more systems are."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 from mmddp.evaluation.breakdown import MISSED
 from mmddp.evaluation.groups import DISTANCE_GROUPS
-from mmddp.report.document import Bars, Cell, Matrix, Section, Shift, Table
+from mmddp.report.document import MOST_CATEGORIES, Bars, Cell, Matrix, Section, Shift, Table
 from mmddp.report.text import file_stem
 
 Systems = Mapping[str, Mapping[str, Any]]
@@ -112,9 +113,9 @@ def _errors(systems: Systems, first: str) -> list[Section]:
 
 
 def _confusion(system: str, own: Mapping[str, Any], several: bool) -> Matrix:
-    rows = own["confusion"]
+    rows = dict(islice(own["confusion"].items(), MOST_CATEGORIES))
     predicted = (label for row in rows.values() for label in row if label != MISSED)
-    columns = [*dict.fromkeys([*rows, *predicted]), MISSED]
+    columns = [*islice(dict.fromkeys([*rows, *predicted]), MOST_CATEGORIES), MISSED]
     return Matrix(
         "confusion" + f"_{file_stem(system)}" * several,
         f"Confusion matrix of {system}",

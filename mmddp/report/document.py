@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from mmddp.report.text import one_line
 
+MOST_CATEGORIES = 40
+"""A plot or matrix shows no more than these. The JSON has them all."""
+
 
 class Spread(NamedTuple):
     mean: float

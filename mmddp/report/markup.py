@@ -26,20 +26,21 @@ def markdown(report: Report) -> str:
             rule = ["---" if i < table.labels else "---:" for i in range(len(heading))]
             lines = "\n".join(f"| {' | '.join(row)} |" for row in [heading, rule, *rows])
             blocks += [f"**{_plain(table.title)}**", lines, _plain(table.note)]
-        blocks += [f"![]({f'plots/{chart.name}.svg'})" for chart in section.charts]
+        blocks += [f"![](plots/{chart.name}.svg)" for chart in section.charts]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def latex(table: Table) -> str:
-    """A float for `\\input`, which needs the booktabs package."""
+    """A float for `\\input`, which needs the booktabs and graphicx packages."""
     heading, *rows = [" & ".join(map(_tex, row)) + r" \\" for row in table.texts()]
     alignment = ("l" * table.labels).ljust(len(table.columns), "r")
     lines = [
         r"\begin{table*}",
         r"\centering\small",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}",
         *(r"\toprule", heading, r"\midrule", *rows, r"\bottomrule"),
-        r"\end{tabular}",
+        r"\end{tabular}}",
         rf"\caption{{{_tex(f'{table.title}. {table.note}')}}}",
         r"\end{table*}",
     ]

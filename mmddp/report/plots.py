@@ -7,13 +7,12 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from mmddp.report.document import Bars, Cell, Interval, Matrix, Spread
+from mmddp.report.document import MOST_CATEGORIES, Bars, Cell, Interval, Matrix, Spread
 from mmddp.report.text import one_line
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 _COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#777777"]
 _HATCHES = ["", "///", "...", "xxx"]
-_LARGEST = 40  # rows or columns; the tables have the rest
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _STYLE = {
     "font.size": 9,
@@ -43,12 +42,15 @@ def render(chart: Bars | Matrix) -> dict[str, bytes]:
 
 
 def _bars(chart: Bars) -> Figure:
-    categories, count = [_short(name) for name in chart.categories[:_LARGEST]], len(chart.series)
+    categories, count = (
+        [_short(name) for name in chart.categories[:MOST_CATEGORIES]],
+        len(chart.series),
+    )
     places, thickness = np.arange(len(categories)), 0.8 / count
     figure = Figure((5.2, 0.5 + len(categories) * min(0.14 + 0.09 * count, 1.5)))
     axes, handles = figure.subplots(), []
     for number, cells in enumerate(chart.series.values()):
-        value, low, high = np.array([_extent(cell) for cell in cells[:_LARGEST]], float).T
+        value, low, high = np.array([_extent(cell) for cell in cells[:MOST_CATEGORIES]], float).T
         middles = places - 0.4 + (number + 0.5) * thickness
         look = _COLOURS[number % len(_COLOURS)], _HATCHES[number // len(_COLOURS) % len(_HATCHES)]
         handles.append(axes.barh(middles, value, thickness, color=look[0], hatch=look[1]))
@@ -65,8 +67,8 @@ def _bars(chart: Bars) -> Figure:
 
 def _heat_map(matrix: Matrix) -> Figure:
     """Each cell is shaded by its share of its row."""
-    counts = np.array([row[1:] for row in matrix.rows[:_LARGEST]], float)
-    shares = (counts / counts.sum(1, keepdims=True))[:, :_LARGEST]
+    counts = np.array([row[1:] for row in matrix.rows], float)
+    shares = counts / counts.sum(1, keepdims=True).clip(min=1e-9)
     height, width = shares.shape
     figure = Figure((1 + 0.32 * width, 0.6 + 0.28 * height))
     axes = figure.subplots()
@@ -75,7 +77,7 @@ def _heat_map(matrix: Matrix) -> Figure:
         count, ink = counts[row, column], "white" if shares[row, column] > 0.55 else "black"
         text = f"{count:.0f}" if count >= 1 else f"{count:.1f}"
         axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", size=7, color=ink)
-    names = [_short(name) for name in matrix.columns[1 : width + 1]]
+    names = [_short(name) for name in matrix.columns[1:]]
     axes.set_xticks(np.arange(width) + 0.5, names, rotation=45, ha="right", rotation_mode="anchor")
     axes.set_yticks(np.arange(height) + 0.5, names[:height])
     axes.set(xlabel="Predicted", ylabel="Gold", ylim=(height, 0))

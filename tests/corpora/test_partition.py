@@ -59,6 +59,14 @@ def test_copies_of_a_dialogue_stay_together():
     assert ids(d for part in parts.values() for d in part) == list(range(20))
 
 
+def test_a_group_is_found_however_a_spreadsheet_wrote_it():
+    dialogues = [
+        Dialogue([Utterance(f"{i}", extra={"episode": episode}), Utterance("blank cell")])
+        for i, episode in enumerate(["07", "7.0", 7, " 7", "8", "70"])
+    ]
+    assert sorted(map(len, mmddp.split(dialogues, group=["episode"]).values())) == [1, 1, 4]
+
+
 def test_a_group_can_be_several_columns_of_a_table(data):
     dialogues = mmddp.read(next((data / "meld").glob("*.csv")))
     parts = mmddp.split(dialogues, group=["season", "episode"])

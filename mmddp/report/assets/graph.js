@@ -100,7 +100,8 @@ function drawArcs({ units, allLinks }) {
       shape("circle", { cx: edge + out * 3, cy: from, r: 2.5 }),
       shape("polygon", { points: `${edge + out},${to} ${back},${to - 3.5} ${back},${to + 3.5}` }),
     );
-    arcs.append(link.arc);
+    // Errors go underneath, or one would colour a stem that it shares with correct links.
+    arcs[ERRORS.includes(link.status) ? "prepend" : "append"](link.arc);
   });
   graph.firstChild.replaceChildren(arcs);
   graph.style.setProperty("--width", `${origin.width}px`);
