@@ -1,7 +1,5 @@
 """An ablation's results in words."""
 
-from collections.abc import Iterator
-
 from mmddp.report.breakdown import NAMES
 from mmddp.report.document import Interval
 from mmddp.report.scores import Result, verdict
@@ -16,13 +14,16 @@ def shows_use(change: Result) -> bool | None:
 
 
 def findings(results: Result) -> list[str]:
+    """What should worry the reader comes first."""
     rows = results["rows"]
+    controls = [(row, modality) for row in rows for modality in row["modalities"]]
     statements = [
         f"{failure['system']}, seed {failure['seed']} failed and is left out: {failure['reason']}"
         for failure in results["failures"]
     ]
+    statements += [_use(row, m) for row, m in controls if not row["shuffled"][m]["used"]]
     statements += [_difference(row) for row in rows if row["against"]]
-    statements += [statement for row in rows for statement in _uses(row)]
+    statements += [_use(row, m) for row, m in controls if row["shuffled"][m]["used"]]
     if all(row["modalities"] for row in rows) and any("text" not in r["modalities"] for r in rows):
         statements.append(
             "Rows without text still know distances and speakers. Add the subset `none` to see "
@@ -35,40 +36,37 @@ def findings(results: Result) -> list[str]:
 
 def _difference(row: Result) -> str:
     (first, one), *others = _intervals(row["change"]).items()
-    statement = f"{row['name']} is {verdict(one)} {row['against']} on {first} ({_points(one)})"
+    statement = f"The {_model(row['name'])} is {verdict(one)} the {_model(row['against'])}"
+    statement += f" on {first} ({one.difference:+.2f})"
     for name, change in others:
-        same = verdict(change) == verdict(one)
-        statement += f" and{'' if same else f' {verdict(change)} it'} on {name} ({_points(change)})"
+        statement += " and" if verdict(change) == verdict(one) else f", and {verdict(change)} it"
+        statement += f" on {name} ({change.difference:+.2f})"
     return statement + "."
 
 
-def _uses(row: Result) -> Iterator[str]:
-    controls = row["shuffled"]
-    jointly = controls.get("audio+video", {}).get("used")
-    for modality in row["modalities"]:
-        control, name = controls[modality], row["name"]
-        intervals = _intervals(control["change"]).items()
-        effect = " and ".join(f"{score} by {_points(change)}" for score, change in intervals)
-        effect = f"shuffling it changes {'no prediction' if control['unchanged'] else effect}"
-        if control["used"]:
-            yield f"{name} uses {modality}: {effect}."
-        elif control["used"] is None:
-            yield f"There are too few dialogues to tell whether {name} uses {modality}: {effect}."
-        elif control["unchanged"]:
-            yield f"{name} is not using {modality}: {effect}."
-        elif (
-            jointly
-            and modality != "text"
-            and not any(controls[m]["used"] for m in ("audio", "video"))
-        ):
-            yield f"{name} needs audio or video, but can do without {modality} alone: {effect}."
-        else:
-            yield f"{name} is not using {modality} to any measurable benefit: {effect}."
+def _use(row: Result, modality: str) -> str:
+    control = row["shuffled"][modality]
+    used = {what for what, other in row["shuffled"].items() if other["used"]}
+    intervals = _intervals(control["change"]).items()
+    effect = " and ".join(f"{name} by {change.difference:+.2f}" for name, change in intervals)
+    if control["unchanged"]:
+        claim, effect = f"is not using {modality}", "no prediction"
+    elif control["used"]:
+        claim = f"uses {modality}"
+    elif control["used"] is None:
+        claim = f"is scored on too few dialogues to tell whether it uses {modality}"
+    elif modality != "text" and used - {"text"} == {"audio+video"}:
+        claim = f"needs audio or video, but can do without {modality} alone"
+    else:
+        claim = f"is not using {modality} to any measurable benefit"
+    return f"The {_model(row['name'])} {claim}: shuffling it changes {effect}."
+
+
+def _model(name: str) -> str:
+    modalities, comma, settings = name.partition(",")
+    kind = "no-modality" if modalities == "none" else modalities
+    return f"{kind} model" + f" with {settings}" * bool(comma)
 
 
 def _intervals(change: Result) -> dict[str, Interval]:
     return {name: Interval.of(change[key]) for key, name in NAMES.items() if change[key]}
-
-
-def _points(change: Interval) -> str:
-    return f"{change.difference:+.2f}"

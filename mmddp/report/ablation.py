@@ -22,7 +22,7 @@ def ablation_report(results: Result) -> Report:
         for what, control in row["shuffled"].items()
     ]
     if controls:
-        title = "Scores with a modality shuffled between utterances"
+        title = "The effect of shuffling a modality between utterances"
         sections.append(_changes("controls", title, ["System", "Shuffled"], controls, results))
     if steps := [([s["system"], s["against"]], s["change"], None) for s in results["steps"]]:
         title = "What each modality or setting adds"
@@ -52,8 +52,10 @@ def _scores(results: Result) -> Section:
         ]
         for row in rows
     ]
+    baselines: dict[tuple[float, ...], str] = {}  # without speakers, the two are one
     for key, name in _BASELINES.items():
-        scores = [results[key][score][results["measure"]] for score in names]
+        baselines.setdefault(tuple(results[key][s][results["measure"]] for s in names), name)
+    for scores, name in baselines.items():
         cells.append([name, *[None] * (len(against) + 1), *scores, *[None] * len(compared)])
     note = "Mean ± standard deviation over seeds."
     if references:

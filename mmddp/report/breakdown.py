@@ -79,18 +79,22 @@ def _errors(systems: Systems, first: str) -> list[Section]:
         system: {f"{e['gold']} → {e['predicted']}": e for e in own["errors"]}
         for system, own in systems.items()
     }
-    names = list(dict.fromkeys(name for s in (first, *systems) for name in errors[s]))[:_COMMONEST]
-    if not names:
+    origins = {name: e["gold"] for s in (first, *systems) for name, e in errors[s].items()}
+    if not (names := list(origins)[:_COMMONEST]):
         return []
 
+    def value(system: str, name: str, field: str) -> float | None:
+        if name in errors[system]:
+            return float(errors[system][name][field])
+        linked = systems[system]["confusion"][origins[name]].keys() - {MISSED}
+        return 0.0 if linked or field == "count" else None  # there is no share of no links
+
+    def cell(system: str, name: str, field: str) -> Cell:
+        own, base = value(system, name, field), value(first, name, field)
+        return own if system == first or own is None or base is None else Shift(own, own - base)
+
     def series(field: str) -> dict[str, list[Cell]]:
-        values = {s: [errors[s].get(n, {}).get(field, 0) for n in names] for s in systems}
-        return {
-            s: own
-            if s == first
-            else [Shift(v, v - b) for v, b in zip(own, values[first], strict=True)]
-            for s, own in values.items()
-        }
+        return {system: [cell(system, name, field) for name in names] for system in systems}
 
     def table(name: str, title: str, field: str, note: str) -> Table:
         rows = [list(row) for row in zip(names, *series(field).values(), strict=True)]

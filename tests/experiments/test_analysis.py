@@ -27,15 +27,17 @@ def analysed(subset, **error_rates):
 
 def test_an_ignored_modality_is_named():
     findings = analysed("text+audio+video", text=0.8, audio=None, video=0.6, audio_video=0.6)
-    assert "text+audio+video is significantly better than text on Link" in findings
-    assert "text+audio+video is not using audio: shuffling it changes no prediction." in findings
-    assert "text+audio+video uses video: shuffling it changes Link by -" in findings
+    assert "text+audio+video model is significantly better than the text model on Link" in findings
+    assert (
+        "text+audio+video model is not using audio: shuffling it changes no prediction." in findings
+    )
+    assert "text+audio+video model uses video: shuffling it changes Link by -" in findings
     assert "one seed" in findings
 
 
 def test_a_modality_that_only_adds_noise_is_named():
     findings = analysed("text+video", text=0.8, video=0.2)
-    assert "text+video is not using video to any measurable benefit" in findings
+    assert "text+video model is not using video to any measurable benefit" in findings
 
 
 def test_modalities_that_stand_in_for_each_other_are_not_called_unused():
