@@ -4,4 +4,4 @@ data:
   train: train.jsonl
   dev: dev.jsonl
 trainer:
-  max_epochs: 2
+  max_epochs: 1

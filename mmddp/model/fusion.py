@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from mmddp.config import ModelConfig
+from mmddp.model.chance import side_stream
 from mmddp.model.layout import window_mean
 
 
@@ -20,27 +21,29 @@ class Fusion(nn.Module):
         """`shapes` gives each modality's number of tokens and their width."""
         super().__init__()
         width, heads = config.network.width, config.network.heads
-        self.embed = nn.ModuleDict(
-            {
-                m: _TokenEmbedding(*shape, width, config.network.dropout)
-                for m, shape in shapes.items()
-            }
-        )
-        # With a learned key of its own, attention is defined when every other modality is absent.
-        self.attend = nn.ModuleDict(
-            {
-                modality: nn.MultiheadAttention(width, heads, add_bias_kv=True, batch_first=True)
-                for modality in shapes
-                if len(shapes) > 1
-            }
-        )
-        self.gate = None
-        if config.fusion.gated and len(shapes) > 1:
-            output = nn.Linear(width, len(shapes))
-            # Text starts open and media nearly shut, so that media must earn its way in.
-            output.bias.data = torch.tensor([2.0 if m == "text" else -1.0 for m in shapes])
-            self.gate = nn.Sequential(nn.Linear(2 * len(shapes) * width, width), nn.GELU(), output)
+        self.embed = nn.ModuleDict()
+        for modality, shape in shapes.items():
+            with side_stream(modality):
+                self.embed[modality] = _TokenEmbedding(*shape, width, config.network.dropout)
+        self.attend, self.gate = nn.ModuleDict(), None
+        if len(shapes) > 1:
+            with side_stream("fusion"):
+                for modality in shapes:
+                    # With a key of its own, attention is defined when all the others are absent.
+                    self.attend[modality] = nn.MultiheadAttention(
+                        width, heads, add_bias_kv=True, batch_first=True
+                    )
+                if config.fusion.gated:
+                    self.gate = self._gate(width)
         self.norm = nn.LayerNorm(width)
+
+    def _gate(self, width: int) -> nn.Module:
+        """Text starts open and media nearly shut, so that media must earn its way in."""
+        output = nn.Linear(width, len(self.embed))
+        output.bias.data = torch.tensor([2.0 if m == "text" else -1.0 for m in self.embed])
+        if "text" in self.embed:  # no gate guards what text itself takes from the others
+            nn.init.zeros_(self.attend["text"].get_parameter("out_proj.weight"))
+        return nn.Sequential(nn.Linear(2 * len(self.embed) * width, width), nn.GELU(), output)
 
     def forward(
         self, features: Mapping[str, Tensor], present: Mapping[str, Tensor], valid: Tensor
@@ -48,7 +51,10 @@ class Fusion(nn.Module):
         """From features [utterance, tokens, width] and masks [utterance], by modality, to vectors
         [utterance, width] and the gate of each modality [utterance, modality].
         """
-        tokens = {modality: embed(features[modality]) for modality, embed in self.embed.items()}
+        tokens = {}
+        for modality, embed in self.embed.items():
+            with side_stream(modality):
+                tokens[modality] = embed(features[modality])
         streams = torch.stack([self._stream(m, tokens, present) for m in tokens], dim=1)
         gates = torch.stack([present[modality] for modality in tokens], dim=1).float()
         if self.gate is not None:

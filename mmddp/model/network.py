@@ -11,6 +11,7 @@ from mmddp.errors import InputError
 from mmddp.features.batch import Batch
 from mmddp.features.tokens import Tokenizer
 from mmddp.hardware import reuse_freed_memory
+from mmddp.model.chance import side_stream
 from mmddp.model.clips import ClipEncoder
 from mmddp.model.context import Context
 from mmddp.model.dropout import use_quick_dropout
@@ -31,7 +32,10 @@ class Network(nn.Module):
     def __init__(self, config: ModelConfig, labels: Sequence[str]) -> None:
         super().__init__()
         self.config, self.labels = config, list(labels)
-        encoders = {str(m): _load_encoder(m, config) for m in config.modalities}
+        encoders: dict[str, Pretrained] = {}
+        for modality in config.modalities:
+            with side_stream(modality):
+                encoders[modality] = _load_encoder(modality, config)
         self.clip_encoders = {m: e for m, e in encoders.items() if isinstance(e, ClipEncoder)}
         text = encoders.get("text")
         self.tokenizer: Tokenizer | None = text.tokenizer if isinstance(text, TextEncoder) else None
@@ -96,7 +100,8 @@ class Network(nn.Module):
         present = {modality: media.present for modality, media in batch.media.items()}
         if self.training and len(self.encoders) > 1:
             for modality in present:
-                chance = torch.rand(len(batch.valid), 1, device=batch.valid.device)
+                with side_stream(modality):
+                    chance = torch.rand(len(batch.valid), 1, device=batch.valid.device)
                 kept = (chance >= self.config.fusion.modality_dropout).expand_as(batch.valid)
                 present[modality] = present[modality] & kept[batch.valid]
         return {"text": batch.valid[batch.valid], **present}

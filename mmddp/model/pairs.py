@@ -9,6 +9,7 @@ from torch.nn import functional as F
 from mmddp.config import ModelConfig
 from mmddp.features.batch import Batch
 from mmddp.features.pairs import FEATURE_VALUES, STRUCTURE_FEATURES, TIMING_FEATURES
+from mmddp.model.chance import side_stream
 from mmddp.model.layout import spread, window_mean
 
 _LIKENESS_VIEWS, _LIKENESS_WIDTH = 4, 16
@@ -24,9 +25,10 @@ class Pairs(nn.Module):
         # Zeros, so that a feature which training never saw, such as timing, has no effect.
         count = STRUCTURE_FEATURES + TIMING_FEATURES
         self.features = nn.Parameter(torch.zeros(count * (FEATURE_VALUES - 1), width))
-        self.likeness = nn.ModuleDict(
-            {m: _Likeness(w, config) for m, w in media_widths.items() if config.pairs.likeness}
-        )
+        with side_stream("likeness"):
+            self.likeness = nn.ModuleDict(
+                {m: _Likeness(w, config) for m, w in media_widths.items() if config.pairs.likeness}
+            )
         self.layers = nn.ModuleList(_PairAttention(config) for _ in range(config.pairs.layers))
         self.norm = nn.LayerNorm(width)
 
@@ -53,7 +55,8 @@ class Pairs(nn.Module):
         # Scaled up so that these few weights learn as fast as the many beside them.
         pairs = pairs + 8 * (chosen @ self.features + (child == parent)[:, None] * self.root)
         for modality, likeness in self.likeness.items():
-            pairs = pairs + likeness(media[modality], present[modality], batch)
+            with side_stream(modality):
+                pairs = pairs + likeness(media[modality], present[modality], batch)
         pairs = F.gelu(pairs)
         for layer in self.layers:
             pairs = layer(pairs, batch.candidates)
@@ -74,6 +77,8 @@ class _Likeness(nn.Module):
         self.noise = config.pairs.likeness_noise
         self.project = nn.Linear(features, _LIKENESS_VIEWS * _LIKENESS_WIDTH, bias=False)
         self.output = nn.Linear(1 + _LIKENESS_VIEWS, config.network.width, bias=False)
+        # Small, or cosines that mean nothing would jostle the scores until training tames them.
+        nn.init.normal_(self.output.weight, std=0.05)
 
     def forward(self, features: Tensor, present: Tensor, batch: Batch) -> Tensor:
         clips = features.mean(1)

@@ -122,10 +122,27 @@ def test_likeness_is_noisy_only_in_training_and_only_where_there_are_clips(filme
     def varies(noise, training, **options):
         settings = "modalities=audio", "network.dropout=0", f"pairs.likeness_noise={noise}"
         network = random_network(*settings).train(training)
-        return not torch.equal(*(scores_of(network, [filmed()], **options)[0] for _ in range(2)))
+        results = []
+        for seed in (1, 2):
+            torch.manual_seed(seed)
+            results.append(scores_of(network, [filmed()], **options)[0])
+        return not torch.equal(*results)
 
     assert varies(1, True)
     assert not (varies(0, True) or varies(1, False) or varies(1, True, mask=["audio"]))
+
+
+def test_a_seed_gives_text_the_same_luck_with_or_without_media(filmed):
+    weights, states = [], []
+    for subset in ("text", "text+audio+video"):
+        torch.manual_seed(3)
+        network = Network(tiny_config(f"modalities={subset}"), ["Comment"]).train()
+        network.place(torch.device("cpu"), torch.float32)
+        scores_of(network, [filmed()])
+        weights.append(network.trained_weights())
+        states.append(torch.get_rng_state())
+    assert all(torch.equal(weight, weights[1][name]) for name, weight in weights[0].items())
+    assert torch.equal(*states)
 
 
 def test_frozen_encoders_stay_in_eval_mode():
