@@ -85,9 +85,10 @@ def _errors(systems: Systems, first: str) -> list[Section]:
 
     def value(system: str, name: str, field: str) -> float | None:
         if name in errors[system]:
-            return float(errors[system][name][field])
+            found: float = errors[system][name][field]
+            return found
         linked = systems[system]["confusion"][origins[name]].keys() - {MISSED}
-        return 0.0 if linked or field == "count" else None  # there is no share of no links
+        return 0 if linked or field == "count" else None  # there is no share of no links
 
     def cell(system: str, name: str, field: str) -> Cell:
         own, base = value(system, name, field), value(first, name, field)

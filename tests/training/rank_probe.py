@@ -37,7 +37,12 @@ class Gradients(Callback):
 
 @lightning_tamed()
 def probe(folder, overrides):
-    settings = ["audio.tuning=lora", "fusion.modality_dropout=0", "data.mask_bad_media=true"]
+    settings = [
+        "audio.tuning=lora",
+        "fusion.modality_dropout=0",
+        "pairs.likeness_noise=0",
+        "data.mask_bad_media=true",
+    ]
     settings += ["trainer.max_epochs=1", "trainer.enable_checkpointing=false"]
     config = tiny_config(*settings, f"data.store={folder}/store", f"output={folder}", *overrides)
     corpus = read(CORPUS / "train.jsonl")
