@@ -78,6 +78,10 @@ class Dialogue:
         """The relation of each (parent, child). A pair listed twice keeps its last label."""
         return {(link.parent, link.child): link.relation for link in self.links}
 
+    def distinct_links(self) -> list[Link]:
+        """The link of each pair, which is the last if it is listed twice."""
+        return list({(link.parent, link.child): link for link in self.links}.values())
+
     def speakers(self) -> list[str]:
         """The known speakers, in order of first appearance."""
         return list(dict.fromkeys(u.speaker for u in self.utterances if u.speaker))
@@ -104,10 +108,9 @@ class Dialogue:
             (index, _known(u.extra, text=u.text, speaker=u.speaker, start=u.start, end=u.end))
             for index, u in enumerate(self.utterances)
         )
-        last = {(link.parent, link.child): link for link in self.links}
         graph.add_edges_from(
-            (*pair, _known(link.extra, relation=link.relation, score=link.score))
-            for pair, link in last.items()
+            (link.parent, link.child, _known(link.extra, relation=link.relation, score=link.score))
+            for link in self.distinct_links()
         )
         return graph
 

@@ -95,7 +95,7 @@ class Parser(ABC):
     def _parse(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]: ...
 
 
-@dataclass
+@dataclass(eq=False)
 class Baseline(Parser):
     name: str
 

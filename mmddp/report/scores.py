@@ -26,7 +26,7 @@ def brief(scores: Result) -> str:
 def score_table(result: Result, subject: str) -> Table:
     """The result of `evaluate`, beside attach-to-previous."""
     partial = ", partial annotation" if result["partial"] else ""
-    last = "recall" if result["partial"] else "f1"
+    last = measure_name(result).lower()
     rows = [
         [name, *(result[key][m] for m in _MEASURES), result["attach_to_previous"][key][last]]
         for key, name in NAMES.items()

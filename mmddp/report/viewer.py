@@ -54,8 +54,7 @@ def page(dialogues: Sequence[Dialogue], folder: Path, gold: Sequence[Dialogue] |
         return labels.setdefault(relation_key(label), (len(labels), label))[0] if label else None
 
     def links(dialogue: Dialogue) -> list[list[object]]:
-        """As in scoring, a pair that is listed twice keeps its last label."""
-        kept = list({(link.parent, link.child): link for link in dialogue.links}.values())
+        kept = dialogue.distinct_links()
         lanes = zip(kept, assign_lanes(kept, _MOST_LANES), strict=True)
         return [[k.parent, k.child, number(k.relation), k.score, lane] for k, lane in lanes]
 
