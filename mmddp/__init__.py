@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from mmddp.dialogue import Dialogue as Dialogue
     from mmddp.dialogue import Link as Link
     from mmddp.dialogue import Utterance as Utterance
+    from mmddp.dialogue.silences import split_at_silences as split_at_silences
     from mmddp.errors import InputError as InputError
     from mmddp.evaluation import evaluate as evaluate
     from mmddp.evaluation import stats as stats
+    from mmddp.evaluation.agreement import agree as agree
+    from mmddp.evaluation.agreement import merge as merge
     from mmddp.evaluation.comparison import compare as compare
     from mmddp.experiments import ablate as ablate
     from mmddp.formats import read as read
@@ -31,13 +34,16 @@ _HOMES = {
     "Parser": "parser",
     "Utterance": "dialogue",
     "ablate": "experiments",
+    "agree": "evaluation.agreement",
     "compare": "evaluation.comparison",
     "evaluate": "evaluation",
     "fetch": "corpora",
     "folds": "corpora.partition",
     "load_config": "config",
+    "merge": "evaluation.agreement",
     "read": "formats",
     "split": "corpora.partition",
+    "split_at_silences": "dialogue.silences",
     "stats": "evaluation",
     "train": "training",
     "write": "formats",

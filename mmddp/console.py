@@ -1,7 +1,6 @@
 """Notes and progress bars. Both go to standard error, leaving standard output to results."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -20,11 +19,6 @@ def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
 
         items = track(items, description, total, console=stderr, transient=True)
     return iter(items)
-
-
-def is_first_process() -> bool:
-    """Of several processes that run one command, only the first prints and writes."""
-    return all(os.environ.get(name, "0") == "0" for name in ("RANK", "LOCAL_RANK", "SLURM_PROCID"))
 
 
 def counted(number: int, noun: str) -> str:

@@ -16,21 +16,34 @@ StrPath = str | os.PathLike[str]
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
 
 
-def read_text(path: Path) -> str:
-    """The file's text. Errors leave it to the caller to name the file."""
-    if not path.is_file():
-        raise InputError("is a folder. Name a file in it." if path.is_dir() else "no such file.")
-    if (size := path.stat().st_size) > limits.FILE_BYTES:
+def check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
         raise InputError(
             f"{size >> 20} MB is over the limit of {limits.FILE_BYTES >> 20} MB. Split the file."
         )
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's content. Errors leave it to the caller to name the file."""
+    if not path.is_file():
+        raise InputError("is a folder. Name a file in it." if path.is_dir() else "no such file.")
+    check_size(path.stat().st_size)
+    return path.read_bytes()
+
+
+def read_text(path: Path) -> str:
     readings = from_bytes(
-        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        read_bytes(path), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
     if not readings:
         raise InputError("is not text in a known encoding. Save it as UTF-8.")
     # They come likeliest first, but valid UTF-8 is UTF-8 however odd its characters look.
     return str(min(readings, key=lambda reading: reading.encoding != "utf_8"))
+
+
+def relative_path(path: Path | None, folder: Path) -> str | None:
+    """A path as a file in `folder` names it."""
+    return None if path is None else Path(os.path.relpath(path, folder)).as_posix()
 
 
 @contextmanager

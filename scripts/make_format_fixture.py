@@ -14,8 +14,8 @@ import torch
 import transformers as hf
 
 import mmddp
+from mmddp.config.stored import FORMAT
 from mmddp.demo import CORPUS
-from mmddp.parser.folder import FORMAT
 
 FOLDER = Path(__file__).parent.parent / "tests" / "fixtures" / f"format-{FORMAT}"
 SIZE = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}

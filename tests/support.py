@@ -14,11 +14,13 @@ from hypothesis import strategies as st
 
 import mmddp
 from mmddp import Dialogue, Link, Utterance
+from mmddp.config.stored import Description
 from mmddp.dialogue import RELATIONS
 from mmddp.features.examples import Examples
 from mmddp.features.media import prepare_media
 from mmddp.features.store import FeatureStore
 from mmddp.model.network import Network
+from mmddp.parser.folder import SavedModel, write_model
 
 ROOT = Path(__file__).parent.parent
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1"
@@ -110,6 +112,16 @@ def random_network(*overrides):
     for weight in network.trained_weights().values():
         weight += 0.05 * torch.randn_like(weight)
     return network
+
+
+def saved_model(network, weights=None):
+    description = Description(labels=network.labels, config=network.config)
+    return SavedModel(description, weights or network.trained_weights())
+
+
+def save_network(network, folder):
+    write_model(saved_model(network), folder)
+    return mmddp.Parser.load(folder, precision="32", device="cpu")
 
 
 def examples_for(network, dialogues, **options):

@@ -16,6 +16,7 @@ pairs:
   structure: false
   timing: false
   likeness: false
+  several: false
 window:
   ahead: 0
 decoder: greedy

@@ -8,6 +8,7 @@ import sys
 import typer
 
 from mmddp.cli.ablate import ablate
+from mmddp.cli.agree import agree
 from mmddp.cli.compare import compare
 from mmddp.cli.convert import convert
 from mmddp.cli.demo import demo
@@ -17,8 +18,8 @@ from mmddp.cli.parse import parse
 from mmddp.cli.split import split
 from mmddp.cli.stats import stats
 from mmddp.cli.train import train
-from mmddp.console import is_first_process
 from mmddp.errors import InputError
+from mmddp.launch import is_first_process
 
 app = typer.Typer(
     help="Parse multi-party dialogue into discourse graphs, from text, audio and video.",
@@ -28,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, fetch, stats, convert, split, train, ablate, parse, evaluate, compare):
+for command in (demo, fetch, stats, convert, split, train, ablate, parse, evaluate, compare, agree):
     app.command()(command)
 
 

@@ -33,11 +33,11 @@ def ablate(
     """
     import mmddp
     from mmddp.cli.output import show_sections
-    from mmddp.console import is_first_process
+    from mmddp.launch import is_first_process
     from mmddp.report.ablation import ablation_report
     from mmddp.report.folder import PAGE
 
-    if not re.fullmatch(r"\d{1,3}|\d{1,10},(\d{1,10},?)*", seeds := seeds.replace(" ", "")):
+    if not re.fullmatch(r"\d{1,3}|(\d{1,10},)+\d{0,10}", seeds := seeds.replace(" ", "")):
         raise InputError(f"--seeds is {shown(seeds)}. Give a count under 1000, or a list: 1,2,3.")
     values: dict[str, list[str]] = {}
     for setting in vary or []:

@@ -3,37 +3,46 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.options import First, Media, Only
+from mmddp.cli.options import Columns, First, Media, Only, SplitAt
 from mmddp.errors import InputError
 
 
 def convert(
-    source: Annotated[
-        Path, typer.Argument(metavar="IN", help="A .json, .jsonl, .csv or .tsv file.")
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="IN OUT",
+            help="A file or folder to read, and a file to write: .json, .jsonl, .csv, .tsv, .html, "
+            ".svg, .graphml or .dot.",
+        ),
     ],
     output: Annotated[
         Path | None,
-        typer.Argument(metavar="OUT", help="One of those, or .html, .svg, .graphml or .dot."),
-    ] = None,
-    named: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="OUT", help="Another way to give OUT.")
+        typer.Option("--output", "-o", metavar="OUT", help="Give OUT here to read several INs."),
     ] = None,
     gold: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="For .html: labelled dialogues to show beside IN."),
     ] = None,
     media: Media = None,
+    column: Columns = None,
+    split_at: SplitAt = None,
     only: Only = None,
     first: First = None,
 ) -> None:
     """Convert between formats, chosen by extension."""
-    from mmddp.cli.inputs import check_output, read_selection
+    from mmddp.cli.inputs import Selection, check_output
     from mmddp.formats import write
-    from mmddp.media.clips import attach_media
 
-    target = output or named
-    if target is None or (output and named):
-        raise InputError("give one file to write, as OUT or with -o.")
-    check_output(source, target)
-    dialogues = attach_media(read_selection(source, only, first), media)
-    write(dialogues, target, gold=read_selection(gold, only, first) if gold else None)
+    if output is None:
+        if len(files) != 2:  # or `convert *.json` would write over the last of them
+            raise InputError("give one file to write, as OUT after one IN, or with -o.")
+        *files, output = files
+    check_output(files, output)
+    selection = Selection(column, split_at, media, only, first)
+    dialogues = selection.read(files)
+    if media and output.suffix.lower() == ".html":
+        from mmddp.media.checking import check_spans
+
+        check_spans(dialogues, "Give the right recording.")
+    write(dialogues, output, gold=selection.read([gold]) if gold else None)

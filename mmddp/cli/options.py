@@ -5,7 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Files = Annotated[list[Path], Argument(metavar="FILE...", help="Dialogue files.")]
+Files = Annotated[list[Path], Argument(metavar="FILE...", help="Files, or folders of them.")]
+Sources = Annotated[
+    list[Path],
+    Argument(metavar="IN...", help="Dialogue files, tables, subtitles or transcripts, or folders."),
+]
 Gold = Annotated[Path, Argument(metavar="GOLD", help="Labelled dialogues.")]
 Preset = Annotated[str, Argument(metavar="CONFIG", help="A preset, such as stac, or a YAML file.")]
 Overrides = Annotated[
@@ -25,6 +29,14 @@ ReportFolder = Annotated[
 Media = Annotated[
     str | None,
     Option(metavar="PATH", help="A recording, or a pattern: clips/{dialogue}_{utterance}.mp4"),
+]
+Columns = Annotated[
+    list[str] | None,
+    Option(metavar="FIELD=NAME", help="A table's own column, as in text=Line. Can be repeated."),
+]
+SplitAt = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="Start a new dialogue after each silence this long."),
 ]
 Only = Annotated[
     list[str] | None,

@@ -4,21 +4,22 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.options import First, Media, Only
-from mmddp.errors import InputError
+from mmddp.cli.options import Columns, First, Media, Only, Sources, SplitAt
 
 
 def parse(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="Dialogues to parse.")],
+    sources: Sources,
     model: Annotated[
         str | None,
         typer.Option(
-            metavar="M", help="A run folder, a model folder, a Hub id, `last` or `last-other`."
+            metavar="M",
+            help="A run folder, a model folder, a Hub id, `last` or `last-other`. "
+            "[default: the English parser that comes with mmddp]",
         ),
     ] = None,
     media: Media = None,
     decoder: Annotated[
-        str | None, typer.Option(metavar="D", help="greedy or mst. [default: the model's]")
+        str | None, typer.Option(metavar="D", help="greedy, mst or dag. [default: the model's]")
     ] = None,
     output: Annotated[
         Path | None,
@@ -40,6 +41,8 @@ def parse(
     mask_bad_media: Annotated[
         bool, typer.Option("--mask-bad-media", help="Go without clips that cannot be read.")
     ] = False,
+    column: Columns = None,
+    split_at: SplitAt = None,
     only: Only = None,
     first: First = None,
     store: Annotated[
@@ -54,26 +57,23 @@ def parse(
     from rich.console import Console
 
     import mmddp
-    from mmddp.cli.inputs import check_output, read_selection
-    from mmddp.console import is_first_process
+    from mmddp.cli.inputs import Selection, check_output
     from mmddp.formats import shows_gold
+    from mmddp.launch import is_first_process
     from mmddp.report.terminal import graph_lines
 
     if output:
-        check_output(source, output)
-    dialogues = read_selection(source, only, first)
-    if model is None:
-        raise InputError(
-            "no --model. Give a run folder from `mmddp train`, or `last` for attach-to-previous."
-        )
+        check_output(sources, output)
+    dialogues = Selection(column, split_at, media, only, first).read(sources)
     parser = mmddp.Parser.load(model, device=device, precision=precision)
+    if media and not mask_bad_media:
+        parser.check_viewable(dialogues)
     if shared := "TORCHELASTIC_RUN_ID" in os.environ:
         from mmddp.ranks import join_torchrun
 
         join_torchrun()
     parsed = parser.parse(
         dialogues,
-        media=media,
         decoder=decoder,
         candidates=candidates,
         gates=gates,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.options import Files
+from mmddp.cli.options import Columns, Files
 from mmddp.errors import InputError, located, shown
 
 
@@ -29,9 +29,11 @@ def split(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the shuffle.")] = 0,
+    column: Columns = None,
 ) -> None:
     """Divide dialogues into train, dev and test, or into folds."""
     import mmddp
+    from mmddp.cli.inputs import named_columns
     from mmddp.console import counted
     from mmddp.dialogue import mark_partial, with_ids
 
@@ -41,7 +43,8 @@ def split(
         shares = [float(share) for share in re.findall(r"[^,/:%\s]+", ratios or "80,10,10")]
     except ValueError:
         raise InputError(f"--ratios is {shown(ratios)}. Give numbers, as in 80,10,10.") from None
-    dialogues = [d for path in files for d in with_ids(mark_partial(mmddp.read(path)))]
+    each = (mmddp.read(path, columns=named_columns(column)) for path in files)
+    dialogues = [d for found in each for d in with_ids(mark_partial(found))]
     with located(", ".join(map(str, files))):
         if folds is None:
             splits = {to: mmddp.split(dialogues, shares, seed=seed, group=group or ())}

@@ -1,14 +1,21 @@
-from mmddp.cli.options import AsJson, Files, ReportFolder
+from mmddp.cli.options import AsJson, Columns, Files, ReportFolder, SplitAt
 
 
-def stats(files: Files, as_json: AsJson = False, report: ReportFolder = None) -> None:
+def stats(
+    files: Files,
+    column: Columns = None,
+    split_at: SplitAt = None,
+    as_json: AsJson = False,
+    report: ReportFolder = None,
+) -> None:
     """Describe a corpus: its size, problems, speakers, lengths, distances and labels."""
     import mmddp
+    from mmddp.cli.inputs import Selection
     from mmddp.cli.output import present
     from mmddp.dialogue import mark_partial
     from mmddp.report.corpus import corpus_report
 
-    corpora = {str(path): mark_partial(mmddp.read(path)) for path in files}
+    corpora = {str(path): mark_partial(Selection(column, split_at).read([path])) for path in files}
     each = {name: mmddp.stats(dialogues) for name, dialogues in corpora.items()}
     everything = [dialogue for dialogues in corpora.values() for dialogue in dialogues]
     total = mmddp.stats(everything) if len(each) > 1 else each[str(files[0])]

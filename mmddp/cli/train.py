@@ -8,7 +8,7 @@ def train(config: Preset, overrides: Overrides = None) -> None:
     """
     import mmddp
     from mmddp.cli.output import show_run
-    from mmddp.console import is_first_process
+    from mmddp.launch import is_first_process
 
     settings = mmddp.load_config(config, overrides or [])  # before the wait for torch
     run = mmddp.train(settings)

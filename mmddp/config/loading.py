@@ -1,20 +1,19 @@
-"""Assembling a Config. Later sources win: defaults, preset, system, YAML file, overrides."""
+"""Assembling a Config. Later sources win: defaults, init, preset, system, YAML file, overrides."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
-from mmddp.config.schema import Config, Section
+from mmddp.config.schema import Config
+from mmddp.config.stored import find_model, read_description, upgraded
+from mmddp.config.validation import validated
 from mmddp.errors import InputError, located, shown, unknown
 from mmddp.files import StrPath, read_text
 
-S = TypeVar("S", bound=Section)
 Settings = dict[str, Any]
 
 # A wheel holds the presets inside the package; a checkout holds them beside it.
@@ -32,47 +31,37 @@ def load_config(source: StrPath, overrides: Iterable[str] = ()) -> Config:
     if path.suffix.lower() in (".yaml", ".yml"):
         own = {"name": path.stem, **_read(path)}
         preset = own.pop("preset", None)
+        if path.name == "config.yaml" and path.with_name("run.json").is_file():
+            own = upgraded(own)
     else:
         own, preset = {}, str(source)
     with located(source):
         base = {} if preset is None else _preset(str(preset))
         changes = [own, *map(_override, overrides)]
-        system = validated(
-            Config, {"system": _merge(base, *changes).get("system", "default")}
-        ).system
+        given = _merge(base, *changes)
+        early = validated(Config, {key: given[key] for key in given.keys() & {"system", "init"}})
+        system = early.system
         if preset is None and own.get("system", system) != system:
             # A run's config.yaml spells out every setting, so the run would only change its name.
             raise InputError(f"holds the settings of system={own['system']}. Start from a preset.")
         overlay = _read(_PRESETS / "systems" / f"{system}.yaml")
-        return validated(Config, _merge(base, overlay, *changes, resolve=True))
+        inherited = {} if early.init is None else _inherited(early.init)
+        return validated(Config, _merge(inherited, base, overlay, *changes, resolve=True))
 
 
-def validated(schema: type[S], settings: object) -> S:
-    """`settings` as an instance of `schema`, or an error that names every bad key and value."""
-    try:
-        return schema.model_validate(settings)
-    except ValidationError as error:
-        raise InputError("\n".join(_explain(schema, e) for e in error.errors())) from None
-
-
-def _explain(schema: Any, error: ErrorDetails) -> str:
-    key = ".".join(str(part) for part in error["loc"] if isinstance(part, str))
-    if error["type"] == "extra_forbidden":
-        sections = [str(part) for part in error["loc"][:-1]]
-        for section in sections:
-            schema = schema.model_fields[section].annotation
-        return str(unknown("key", key, [".".join([*sections, f]) for f in schema.model_fields]))
-    if error["type"] == "value_error":
-        return f"{key}: {error['ctx']['error']}."
-    if error["type"] == "model_type":
-        return f"{key} is {shown(error['input'])}, but is a section. Set {key}.KEY instead."
-    return f"{key} is {shown(error['input'])}. {error['msg']}."
+def _inherited(init: str) -> Settings:
+    """The settings of the parts that a run takes over from the model that it starts from."""
+    with located("init"):
+        config = read_description(find_model(init)).config
+    sections = {"network", "context", "pairs", "window", *config.modalities}
+    return config.model_dump(include=sections | ({"fusion"} if config.media_modalities else set()))
 
 
 def _preset(name: str) -> Settings:
     if name.lower() not in presets():
         raise unknown("preset", name, presets())
-    return {"name": name.lower(), **_read(presets()[name.lower()])}
+    own = {"name": name.lower(), **_read(presets()[name.lower()])}
+    return _merge(_preset(own.pop("preset")), own) if "preset" in own else own
 
 
 def _read(path: Path) -> Settings:

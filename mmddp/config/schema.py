@@ -92,6 +92,7 @@ class PairsConfig(Section):
     timing: bool = True
     likeness: bool = True
     likeness_noise: NonNegativeFloat = 0.8
+    several: bool = True
 
 
 class WindowConfig(Section):
@@ -120,7 +121,7 @@ class ModelConfig(Section):
     context: ContextConfig = ContextConfig()
     pairs: PairsConfig = PairsConfig()
     window: WindowConfig = WindowConfig()
-    decoder: Literal["greedy", "mst"] = "mst"
+    decoder: Literal["greedy", "mst", "dag"] = "mst"
 
     @field_validator("modalities", mode="before")
     @classmethod
@@ -145,14 +146,23 @@ class ModelConfig(Section):
         return [modality for modality in self.modalities if modality != "text"]
 
 
+class Calibration(Section):
+    """A link's confidence is the logistic function of `scale` times its log-odds, plus `bias`."""
+
+    scale: PositiveFloat = 1
+    bias: float = 0
+
+
 class DataConfig(Section):
     root: str = "."
     train: Files | None = None
     dev: Files | None = None
     test: Files | None = None
     media: str | None = None
+    columns: dict[str, str] = {}
     mask_bad_media: bool = False
     store: str | None = None
+    shards: PositiveInt = 1
 
 
 class OptimizerConfig(Section):
@@ -169,6 +179,7 @@ class Config(ModelConfig):
 
     name: str = "run"
     system: Literal["default", "moddp"] = "default"
+    init: str | None = None
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     output: str | None = None
     protocol: Literal["links", "shi", "rooted", "moddp"] = "links"

@@ -12,7 +12,7 @@ from mmddp.corpora.catalogue import CORPORA
 from mmddp.dialogue import RELATIONS, Dialogue, mark_partial, relation_key
 from mmddp.errors import InputError
 from mmddp.evaluation.statistics import content
-from mmddp.formats import read
+from mmddp.formats import find_files, read
 from mmddp.media.clips import attach_media
 
 
@@ -29,7 +29,7 @@ def load_splits(data: DataConfig) -> Splits:
     """Read the splits, leaving out of train any dialogue that dev or test also has."""
     files = {split: _files(data, split) for split in ("train", "dev", "test")}
     dialogues = {
-        split: [d for path in paths for d in _read(path, data.media)]
+        split: [d for path in paths for d in _read(path, data)]
         for split, paths in files.items()
         if paths
     }
@@ -56,13 +56,13 @@ def learnable_labels(train: Sequence[Dialogue]) -> list[str]:
     return [relation for relation in RELATIONS if counts[relation_key(relation)]] + sorted(own)
 
 
-def _read(path: Path, media: str | None) -> list[Dialogue]:
-    dialogues = mark_partial(read(path))
+def _read(path: Path, data: DataConfig) -> list[Dialogue]:
+    dialogues = mark_partial(read(path, columns=data.columns))
     if not any(dialogue.links for dialogue in dialogues):
         raise InputError(f"{path}: has no links. Training and scoring need labelled dialogues.")
     if partial := sum(bool(dialogue.partial) for dialogue in dialogues):
         log.warning("%s: %s with partial annotation.", path, counted(partial, "dialogue"))
-    return attach_media(dialogues, media)
+    return attach_media(dialogues, data.media)
 
 
 def _files(data: DataConfig, split: str) -> list[Path]:
@@ -81,7 +81,7 @@ def _files(data: DataConfig, split: str) -> list[Path]:
             raise InputError(
                 f"data.{split}: {root / name} does not exist. Set data.root or data.{split}{fetch}."
             )
-        files += matches
+        files += find_files(matches)
     return files
 
 

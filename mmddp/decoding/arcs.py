@@ -9,15 +9,17 @@ ROOT = -1
 
 
 class Arcs(NamedTuple):
-    """A dialogue's candidate links, as three arrays of one length.
+    """A dialogue's candidate links, as arrays of one length.
 
     Every utterance has an arc whose parent is ROOT, which means "no parent". Listing only the
-    candidates keeps a long dialogue linear in size.
+    candidates keeps a long dialogue linear in size. `score` ranks a child's parents against each
+    other, and `confidence` is the probability that the link exists, whatever others do.
     """
 
     child: NDArray[np.int64]
     parent: NDArray[np.int64]
     score: NDArray[np.float32]
+    confidence: NDArray[np.float64]
 
     def ranked(self) -> list[NDArray[np.int64]]:
         """For each utterance, the indexes of its arcs, best first."""

@@ -1,10 +1,11 @@
 """Utterances, links, dialogues and the relation inventory."""
 
-from mmddp.dialogue.records import Dialogue, Link, Seconds, Utterance, mark_partial, with_ids
+from mmddp.dialogue.records import VOTES, Dialogue, Link, Seconds, Utterance, mark_partial, with_ids
 from mmddp.dialogue.relations import RELATIONS, relation_key, standard_relation
 
 __all__ = [
     "RELATIONS",
+    "VOTES",
     "Dialogue",
     "Link",
     "Seconds",

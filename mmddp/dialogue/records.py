@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 Seconds = float
 
+VOTES = "disputed"
+"""The extra key of a link that annotators differ on. It holds what each of them made of it."""
+
 
 @dataclass(frozen=True, slots=True)
 class Utterance:
@@ -103,13 +106,17 @@ class Dialogue:
         import networkx
 
         graph = networkx.DiGraph()
-        graph.graph.update(_known(self.extra, id=self.id))
+        graph.graph.update(known_fields(self.extra, id=self.id))
         graph.add_nodes_from(
-            (index, _known(u.extra, text=u.text, speaker=u.speaker, start=u.start, end=u.end))
+            (index, known_fields(u.extra, text=u.text, speaker=u.speaker, start=u.start, end=u.end))
             for index, u in enumerate(self.utterances)
         )
         graph.add_edges_from(
-            (link.parent, link.child, _known(link.extra, relation=link.relation, score=link.score))
+            (
+                link.parent,
+                link.child,
+                known_fields(link.extra, relation=link.relation, score=link.score),
+            )
             for link in self.distinct_links()
         )
         return graph
@@ -126,8 +133,10 @@ def with_ids(dialogues: Sequence[Dialogue]) -> list[Dialogue]:
     return [replace(d, id=i) if d.id is None else d for i, d in enumerate(dialogues)]
 
 
-def _known(extra: dict[str, Any], **fields: object) -> dict[str, Any]:
-    return extra | {name: value for name, value in fields.items() if value is not None}
+def known_fields(extra: dict[str, Any], **fields: object) -> dict[str, Any]:
+    """The fields that have a value, then the extra keys that they leave free."""
+    known = {name: value for name, value in fields.items() if value is not None}
+    return known | extra | known
 
 
 def mark_partial(dialogues: Sequence[Dialogue]) -> list[Dialogue]:

@@ -7,10 +7,9 @@ from mmddp.dialogue import Dialogue, mark_partial
 from mmddp.errors import InputError, shown
 from mmddp.evaluation.baseline import previous_pairs
 from mmddp.evaluation.breakdown import confusions, group_cases
+from mmddp.evaluation.calibration import calibration_error
 from mmddp.evaluation.counts import Case, Counts, Score, Tally, cases, tally
 from mmddp.evaluation.protocols import Pairs, find_protocol
-
-_FIX = "Predictions must come from parsing the gold file."
 
 
 def evaluate(
@@ -31,6 +30,7 @@ def evaluate(
         **scorer.description(),
         **headline(scorer.gold, result.link, result.link_rel),
         "relations": scorer.relations(result),
+        "calibration_error": calibration_error(scorer.gold, predicted),
         "attach_to_previous": scorer.baseline(previous_pairs),
         **(scorer.breakdown([compared]) if breakdown else {}),
     }
@@ -95,21 +95,24 @@ def _typed(gold: Sequence[Dialogue]) -> bool:
     return any(link.relation for dialogue in gold for link in dialogue.links)
 
 
-def check_alignment(gold: Sequence[Dialogue], predicted: Sequence[Dialogue]) -> None:
+def check_alignment(
+    gold: Sequence[Dialogue],
+    predicted: Sequence[Dialogue],
+    names: tuple[str, str] = ("gold", "the predictions"),
+    fix: str = "Predictions must come from parsing the gold file.",
+) -> None:
     """Dialogues line up by position and text, since ids repeat in public files."""
+
+    def mismatch(subject: str, ours: object, theirs: object) -> InputError:
+        return InputError(f"{subject} {ours} in {names[0]} and {theirs} in {names[1]}. {fix}")
+
     if len(gold) != len(predicted):
-        raise InputError(
-            f"gold has {len(gold)} dialogues and the predictions have {len(predicted)}. {_FIX}"
-        )
+        raise mismatch("the number of dialogues is", len(gold), len(predicted))
     for position, (ours, theirs) in enumerate(zip(gold, predicted, strict=True)):
         if len(ours.utterances) != len(theirs.utterances):
-            raise InputError(
-                f"{ours.title(position)} has {len(ours.utterances)} utterances in gold and "
-                f"{len(theirs.utterances)} in the predictions. {_FIX}"
-            )
+            sizes = f"{len(ours.utterances)} utterances", len(theirs.utterances)
+            raise mismatch(f"{ours.title(position)} has", *sizes)
         for index, (a, b) in enumerate(zip(ours.utterances, theirs.utterances, strict=True)):
             if a.text != b.text and a.text.split() != b.text.split():
-                raise InputError(
-                    f"{ours.title(position)}, utterance {index} is {shown(a.text)} in gold and "
-                    f"{shown(b.text)} in the predictions. {_FIX}"
-                )
+                place = f"{ours.title(position)}, utterance {index} is"
+                raise mismatch(place, shown(a.text), shown(b.text))

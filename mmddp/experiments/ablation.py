@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from mmddp.config import Config, load_config, validated
-from mmddp.console import counted, is_first_process, log
+from mmddp.console import counted, log
 from mmddp.corpora.splits import load_splits
 from mmddp.dialogue import Dialogue
 from mmddp.errors import InputError
@@ -16,6 +16,7 @@ from mmddp.experiments.analysis import Failure, Outcome, analyse
 from mmddp.experiments.grid import Variant, offered_subsets, plan_variants
 from mmddp.files import StrPath
 from mmddp.formats import read, write
+from mmddp.launch import is_first_process
 from mmddp.parser import Parser
 from mmddp.report.ablation import ablation_report
 from mmddp.report.folder import check_folder, write_report

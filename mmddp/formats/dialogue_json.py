@@ -2,29 +2,33 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from mmddp import limits
 from mmddp.dialogue import Dialogue, Link, Utterance
+from mmddp.dialogue.records import known_fields
 from mmddp.errors import InputError, shown
+from mmddp.files import relative_path
 from mmddp.formats import values
+from mmddp.formats.source import Source
+from mmddp.formats.transcripts import whisper
 
-T = TypeVar("T")
 Record = dict[str, Any]
 
 _DIALOGUE_KEYS = frozenset(["id", "media", "partial", "edus", "relations"])
 _UTTERANCE_KEYS = frozenset(["id", "speaker", "text", "start", "end", "audio", "video"])
 _LINK_KEYS = frozenset(["x", "y", "type", "score"])
 _CONTENT = re.compile(r"\S")
-_TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Flatten them."
 
 
-def loads(text: str, folder: Path) -> list[Dialogue]:
+def read(source: Source) -> list[Dialogue]:
     """Either layout is read under either extension, as STAC's `.json` files hold JSON Lines."""
+    records, folder = list(_records(source.text())), source.folder
+    if (segments := whisper.find_segments(records)) is not None:
+        return whisper.read(segments, source)
     dialogues: list[Dialogue] = []
-    for record in _records(text):
+    for record in records:
         try:
             dialogues.append(_dialogue(record, folder))
         except InputError as error:
@@ -54,7 +58,7 @@ def _records(text: str) -> Iterator[object]:
                 f"({error.msg.removesuffix(' at')}). Correct it, or check that the file is whole."
             ) from None
         except RecursionError:
-            raise InputError(_TOO_DEEP) from None
+            raise InputError(values.TOO_DEEP) from None
         except ValueError:
             raise InputError("a number has thousands of digits. Put it in quotes.") from None
         yield from value if isinstance(value, list) else [value]
@@ -65,9 +69,9 @@ def _dialogue(record: object, folder: Path) -> Dialogue:
     if not isinstance(partial := known.get("partial"), bool | None):
         raise values.wrong("partial", partial, "true or false")
     return Dialogue(
-        _each("edus", known.get("edus"), lambda item: _utterance(item, folder)),
-        _each("relations", known.get("relations") or [], _link),
-        _identifier(known.get("id")),
+        values.each("edus", known.get("edus"), lambda item: _utterance(item, folder)),
+        values.each("relations", known.get("relations") or [], _link),
+        values.identifier(known.get("id")),
         values.media_path("media", known.get("media"), folder),
         partial,
         extra,
@@ -84,7 +88,7 @@ def _utterance(record: object, folder: Path) -> Utterance:
         values.seconds("end", known.get("end")),
         values.media_path("audio", known.get("audio"), folder),
         values.media_path("video", known.get("video"), folder),
-        _identifier(known.get("id")),
+        values.identifier(known.get("id")),
         extra,
     )
 
@@ -100,22 +104,6 @@ def _link(record: object) -> Link:
     )
 
 
-def _identifier(value: object) -> str | int | None:
-    return value if value is None or type(value) is int else values.words("id", value)
-
-
-def _each(name: str, items: object, build: Callable[[object], T]) -> list[T]:
-    if not isinstance(items, list):
-        raise values.wrong(name, items, "a list of objects")
-    built: list[T] = []
-    try:
-        for item in items:
-            built.append(build(item))
-    except InputError as error:
-        raise InputError(f"{name}[{len(built)}]: {error}") from None
-    return built
-
-
 def _split(record: object, keys: frozenset[str]) -> tuple[Record, Record]:
     """The entries under `keys`, in any letter case, and the rest."""
     if not isinstance(record, dict):
@@ -128,47 +116,38 @@ def _split(record: object, keys: frozenset[str]) -> tuple[Record, Record]:
         if key in keys or (folded in keys and folded not in record):
             known[folded] = value
         else:
-            _check_nesting(value, 1)
+            values.check_nesting(value)
             extra[key] = value
     return known, extra
 
 
-def _check_nesting(value: object, depth: int) -> None:
-    if isinstance(value, list | dict):
-        if depth > limits.NESTING:
-            raise InputError(_TOO_DEEP)
-        for item in value.values() if isinstance(value, dict) else value:
-            _check_nesting(item, depth + 1)
-
-
 def _line(dialogue: Dialogue, folder: Path) -> str:
+    record = unlinked_record(dialogue, folder)
+    record["relations"] = [_link_record(link) for link in dialogue.links]
+    return json.dumps(record, ensure_ascii=False)
+
+
+def unlinked_record(dialogue: Dialogue, folder: Path) -> Record:
     edus = [
-        _record(
+        known_fields(
             u.extra,
             id=u.id,
             speaker=u.speaker,
             text=u.text,
             start=u.start,
             end=u.end,
-            audio=values.relative_path(u.audio, folder),
-            video=values.relative_path(u.video, folder),
+            audio=relative_path(u.audio, folder),
+            video=relative_path(u.video, folder),
         )
         for u in dialogue.utterances
     ]
-    relations = [
-        _record(link.extra, x=link.parent, y=link.child, type=link.relation, score=link.score)
-        for link in dialogue.links
-    ]
-    record = _record(
-        dialogue.extra,
-        id=dialogue.id,
-        media=values.relative_path(dialogue.media, folder),
-        partial=dialogue.partial,
-        edus=edus,
-        relations=relations,
+    media = relative_path(dialogue.media, folder)
+    return known_fields(
+        dialogue.extra, id=dialogue.id, media=media, partial=dialogue.partial, edus=edus
     )
-    return json.dumps(record, ensure_ascii=False)
 
 
-def _record(extra: Record, **known: object) -> Record:
-    return {key: value for key, value in known.items() if value is not None} | extra
+def _link_record(link: Link) -> Record:
+    return known_fields(
+        link.extra, x=link.parent, y=link.child, type=link.relation, score=link.score
+    )

@@ -4,12 +4,19 @@ import json
 import math
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
+from mmddp import limits
 from mmddp.dialogue import Seconds, standard_relation
 from mmddp.errors import InputError, shown
 
-_CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d+)?)")
+T = TypeVar("T")
+
+TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Flatten them."
+
+_CLOCK = re.compile(r"(?:(\d{1,9}):)?(\d{1,9}):([0-5]?\d(?:[.,]\d+)?)(?: ?([ap])m)?", re.I)
 
 
 def wrong(name: str, value: object, wanted: str) -> InputError:
@@ -23,6 +30,15 @@ def words(name: str, value: object) -> str:
     if type(value) in (int, float):
         return str(value)
     raise wrong(name, value, "text")
+
+
+def identifier(value: object) -> str | int | None:
+    return value if value is None or type(value) is int else words("id", value)
+
+
+def cell_name(cell: str) -> str:
+    """A cell that names a row or a dialogue. Spreadsheets turn 7 into 7.0."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell.strip())
 
 
 def index(name: str, value: object) -> int:
@@ -48,8 +64,14 @@ def number(name: str, value: object, wanted: str = "a number") -> float | None:
 def seconds(name: str, value: object) -> Seconds | None:
     wanted = "seconds from 0, such as 83.5, or a time such as 0:01:23.5"
     if isinstance(value, str) and (clock := _CLOCK.fullmatch(value.strip())):
-        hours, minutes, rest = (float(part.replace(",", ".")) for part in clock.groups("0"))
+        hours, minutes, rest = (float(part.replace(",", ".")) for part in clock.groups("0")[:3])
+        if clock[4]:  # a time of day, as in a chat log, or as a spreadsheet shows 0:01:23
+            if clock[1] is None:
+                hours, minutes, rest = minutes, rest, 0
+            hours = hours % 12 + 12 * (clock[4].lower() == "p")
         return round(3600 * hours + 60 * minutes + rest, 6)
+    if isinstance(value, str) and (with_unit := re.fullmatch(r"([\d.,]+) ?s", value)):
+        value = with_unit[1]
     result = number(name, value, wanted)
     if result is not None and result < 0:
         raise wrong(name, value, wanted)
@@ -68,9 +90,24 @@ def media_path(name: str, value: object, folder: Path) -> Path | None:
     return Path(os.path.normpath(folder / value.replace("\\", "/")))
 
 
-def relative_path(path: Path | None, folder: Path) -> str | None:
-    """The inverse of `media_path`."""
-    return None if path is None else Path(os.path.relpath(path, folder)).as_posix()
+def each(name: str, items: object, build: Callable[[object], T]) -> list[T]:
+    if not isinstance(items, list):
+        raise wrong(name, items, "a list of objects")
+    built: list[T] = []
+    try:
+        for item in items:
+            built.append(build(item))
+    except InputError as error:
+        raise InputError(f"{name}[{len(built)}]: {error}") from None
+    return built
+
+
+def check_nesting(value: object, depth: int = 1) -> None:
+    if isinstance(value, list | dict):
+        if depth > limits.NESTING:
+            raise InputError(TOO_DEEP)
+        for item in value.values() if isinstance(value, dict) else value:
+            check_nesting(item, depth + 1)
 
 
 def as_text(value: object) -> str:

@@ -1,5 +1,6 @@
 """An open media file and its time line."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ from mmddp.media.clips import BadClip, NoStream, Span
 
 SLACK: Seconds = 0.5
 """How far a span may run past the end of its media, as subtitles and codecs both round."""
+
+_LAST_WORDS: Seconds = 30  # what is taken of a last utterance whose end is not known
 
 
 @contextmanager
@@ -54,6 +57,8 @@ class Recording:
     def checked(self, span: Span | None) -> Span:
         """The span cut to the file, or the whole stream for None."""
         start, end = span or (0, self._stream_end())
+        if end == math.inf:
+            end = max(start, min(start + _LAST_WORDS, self.duration))
         if end > self.duration + SLACK:
             raise BadClip(f"ends at {self.duration:.2f} s, before the span {start:g}-{end:g} s")
         if end - start > limits.CLIP_SECONDS:

@@ -24,6 +24,7 @@ from mmddp.model.text import TextEncoder
 
 class Scores(NamedTuple):
     links: Tensor  # [window, child, parent]: log-probabilities over each child's candidates
+    odds: Tensor  # [window, child, parent]: log-odds that the pair is one of the child's links
     relations: Tensor  # [window, child, parent, relation]: logits
     gates: Tensor  # [window, unit, modality]
 
@@ -47,6 +48,10 @@ class Network(nn.Module):
         self.pairs = Pairs({m: e.width for m, e in self.clip_encoders.items()}, config)
         self.link_head = _head(config, 1)
         self.relation_head = _head(config, max(len(labels), 1))
+        self.several_head = _head(config, 1) if config.pairs.several else None
+        if self.several_head is not None:
+            for weight in self.several_head[-1].parameters():
+                nn.init.zeros_(weight)
         use_quick_dropout(self)
 
     def forward(self, batch: Batch) -> Scores:
@@ -62,8 +67,10 @@ class Network(nn.Module):
         pairs = self.pairs(units, features, present, batch)
         # Finite, so that rows of padding give no NaN.
         links = spread(self.link_head(pairs).float()[:, 0], batch.candidates, -1e30)
+        links = links.log_softmax(-1)
         relations = spread(self.relation_head(pairs).float(), batch.candidates)
-        return Scores(links.log_softmax(-1), relations, spread(gates, batch.valid))
+        odds = spread(self._odds(links[batch.candidates], pairs), batch.candidates)
+        return Scores(links, odds, relations, spread(gates, batch.valid))
 
     def place(self, device: torch.device, dtype: torch.dtype) -> None:
         """Get ready to run on a device, under autocast to `dtype`."""
@@ -81,6 +88,15 @@ class Network(nn.Module):
                 encoder.freeze()
         self.requires_grad_(False).eval()
 
+    def silence(self, modalities: Sequence[str]) -> None:
+        """Zero the last weights on each path from these modalities, so they start with no say."""
+        for modality in modalities:
+            paths = [f"fusion.embed.{modality}.norm", f"pairs.likeness.{modality}.output"]
+            paths += [f"fusion.attend.{other}.out_proj" for other in self.encoders]
+            for name, weight in self.trained_weights().items():
+                if name.rpartition(".")[0] in paths:
+                    weight.zero_()
+
     def trained_weights(self) -> dict[str, Tensor]:
         """All that a saved model needs beside its pretrained encoders."""
         return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
@@ -94,6 +110,15 @@ class Network(nn.Module):
                 "Use the files and encoders that were saved together."
             )
         self.load_state_dict(weights, strict=False)
+
+    def _odds(self, shares: Tensor, pairs: Tensor) -> Tensor:
+        """Two parents get half of the softmax each, as two rivals do. A head tells which it is."""
+        shares = shares.clamp(max=-1e-4)
+        odds = shares - torch.log(-torch.expm1(shares))
+        if self.several_head is None:
+            return odds.detach()
+        result: Tensor = odds + self.several_head(pairs).float()[:, 0]
+        return result
 
     def _presence(self, batch: Batch) -> dict[str, Tensor]:
         """Which utterances have each modality. In training, whole windows lose one at random."""
@@ -120,6 +145,6 @@ def _load_encoder(modality: str, config: ModelConfig) -> Pretrained:
     return TextEncoder(config.text)
 
 
-def _head(config: ModelConfig, outputs: int) -> nn.Module:
+def _head(config: ModelConfig, outputs: int) -> nn.Sequential:
     width = config.network.width
     return nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, outputs))

@@ -1,7 +1,7 @@
 """The interface of every parser."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from mmddp.console import log
@@ -34,13 +34,21 @@ class Parser(ABC):
     modalities: Collection[str] = ()
 
     @staticmethod
-    def load(model: StrPath, *, device: str | None = None, precision: str = "auto") -> "Parser":
-        """Load a run folder, a model folder, a Hub id, or a baseline: "last" or "last-other"."""
+    def load(
+        model: StrPath | None = None, *, device: str | None = None, precision: str = "auto"
+    ) -> "Parser":
+        """Load a run folder, a model folder, a Hub id, or a baseline: "last" or "last-other".
+
+        With no model, load the English parser that comes with mmddp.
+        """
         if model in BASELINES:
             return Baseline(str(model))
-        from mmddp.parser.folder import find_model, read_model
+        from mmddp.config.stored import find_model
 
-        saved = read_model(find_model(model))
+        folder = find_model(model)  # a bad name fails before the wait for torch
+        from mmddp.parser.folder import read_model
+
+        saved = read_model(folder)
         from mmddp.parser.neural import NeuralParser
 
         return NeuralParser(saved, device, precision)
@@ -63,7 +71,7 @@ class Parser(ABC):
 
         Args:
             media: One recording, or a pattern with `{dialogue}` and `{utterance}`.
-            decoder: "greedy" or "mst", in place of the model's own.
+            decoder: "greedy", "mst" or "dag", in place of the model's own.
             candidates: How many other parents to list in each utterance's `extra["candidates"]`.
             gates: Whether to give each utterance's fusion gates in `extra["gates"]`.
             mask: Modalities to go without, of "audio" and "video".
@@ -76,9 +84,14 @@ class Parser(ABC):
             find_decoder(decoder)  # a bad name fails before the work
         mask = _modalities(mask, "mask", ["audio", "video"])
         shuffle = _modalities(shuffle, "shuffle", ["text", "audio", "video"])
-        if media is not None and not {"audio", "video"} & set(self.modalities):
-            log.warning("This model reads no audio or video, so %s does not affect it.", media)
         blank = [unparsed(dialogue) for dialogue in attach_media(list(dialogues), media)]
+        if media is not None and not mask_bad_media:
+            self.check_viewable(blank)
+        if not self._reads_media and any(map(_has_media, blank)):
+            log.warning(
+                "This model was not trained on audio or video, so the media does not affect the "
+                "graph. Only the viewer uses it."
+            )
         options = ParseOptions(
             decoder, candidates, gates, mask, mask_bad_media, store, shuffle, seed
         )
@@ -86,6 +99,17 @@ class Parser(ABC):
             return self._parse(blank, options)
         mixed = with_texts(blank, shuffled(texts(blank), seed, "text"))
         return with_texts(self._parse(mixed, options), texts(blank))
+
+    def check_viewable(self, dialogues: Sequence[Dialogue]) -> None:
+        """Refuse a recording that does not fit. A model that reads it finds that out anyway."""
+        if not self._reads_media:
+            from mmddp.media.checking import check_spans
+
+            check_spans(dialogues, "Give the right recording, or go on with --mask-bad-media.")
+
+    @property
+    def _reads_media(self) -> bool:
+        return not {"audio", "video"}.isdisjoint(self.modalities)
 
     @abstractmethod
     def save(self, folder: StrPath) -> None:
@@ -108,6 +132,10 @@ class Baseline(Parser):
             replace(dialogue, links=[Link(*pair, label) for pair, label in rule(dialogue).items()])
             for dialogue in dialogues
         ]
+
+
+def _has_media(dialogue: Dialogue) -> bool:
+    return bool(dialogue.media) or any(u.audio or u.video for u in dialogue.utterances)
 
 
 def _modalities(given: Collection[str], verb: str, choices: list[str]) -> list[str]:

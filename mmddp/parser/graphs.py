@@ -1,6 +1,5 @@
 """From the network's scores, window by window, to dialogues with links."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,7 +9,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from mmddp.config.schema import Calibration
 from mmddp.decoding import ROOT, Arcs, find_decoder
+from mmddp.decoding.calibration import calibrate, confidence
 from mmddp.dialogue import Dialogue, Link
 from mmddp.features.batch import Batch
 from mmddp.features.examples import Examples
@@ -24,6 +25,7 @@ class WindowScores(NamedTuple):
     child: NDArray[np.int64]
     parent: NDArray[np.int64]
     score: NDArray[np.float32]
+    odds: NDArray[np.float32]
     relation: NDArray[np.int64]
     gates: NDArray[np.float32]  # [child, modality]
 
@@ -31,52 +33,80 @@ class WindowScores(NamedTuple):
 def split_scores(examples: Examples, batch: Batch, scores: Scores) -> dict[int, WindowScores]:
     """A batch's scores by window number."""
     wanted = batch.candidates & batch.owned[..., None]
-    tensors = wanted, batch.owned, scores.links, torch.argmax(scores.relations, -1), scores.gates
+    likeliest = torch.argmax(scores.relations, -1)
+    tensors = wanted, batch.owned, scores.links, scores.odds, likeliest, scores.gates
     rows = zip(batch.windows, *(tensor.cpu().numpy() for tensor in tensors), strict=True)
     result = {}
-    for window, mask, owned, links, relations, gates in rows:
+    for window, mask, owned, links, odds, relations, gates in rows:
         start = examples.windows[window].units.start
         child, parent = np.nonzero(mask)
         parent = np.where(parent == child, ROOT, start + parent)
         result[window] = WindowScores(
-            start + child, parent, links[mask], relations[mask], gates[owned]
+            start + child, parent, links[mask], odds[mask], relations[mask], gates[owned]
         )
     return result
 
 
+def fit_calibration(examples: Examples, scores: Mapping[int, WindowScores]) -> Calibration:
+    """Fit to gold links. Under partial annotation, only a child that has one tells anything."""
+    gold = [set(dialogue.pairs()) for dialogue in examples.dialogues]
+    attached = [{child for _, child in pairs} for pairs in gold]
+    odds, linked = [], []
+    for number, window in sorted(scores.items()):
+        position = examples.windows[number].dialogue
+        partial = examples.dialogues[position].partial
+        arcs = zip(window.parent.tolist(), window.child.tolist(), window.odds, strict=True)
+        for parent, child, value in arcs:
+            if parent != ROOT and (not partial or child in attached[position]):
+                odds.append(value)
+                linked.append((parent, child) in gold[position])
+    return calibrate(np.array(odds, np.float32), np.array(linked, bool))
+
+
 def build_graphs(
-    examples: Examples, scores: Mapping[int, WindowScores], options: ParseOptions
+    examples: Examples,
+    scores: Mapping[int, WindowScores],
+    calibration: Calibration,
+    options: ParseOptions,
 ) -> dict[int, Dialogue]:
     """By position, each dialogue all of whose windows have scores, with its predicted links."""
     windows = defaultdict(list)
     for number, window in enumerate(examples.windows):
         windows[window.dialogue].append(number)
     return {
-        position: _graph(examples, position, [scores[n] for n in windows[position]], options)
+        position: _graph(
+            examples, position, [scores[n] for n in windows[position]], calibration, options
+        )
         for position in range(len(examples.dialogues))
         if all(number in scores for number in windows[position])
     }
 
 
 def _graph(
-    examples: Examples, position: int, parts: list[WindowScores], options: ParseOptions
+    examples: Examples,
+    position: int,
+    parts: list[WindowScores],
+    calibration: Calibration,
+    options: ParseOptions,
 ) -> Dialogue:
     dialogue = unparsed(examples.dialogues[position])
     if not parts:
         return dialogue
     whole = WindowScores(*map(np.concatenate, zip(*parts, strict=True)))
-    arcs = Arcs(whole.child, whole.parent, whole.score)
+    arcs = Arcs(whole.child, whole.parent, whole.score, confidence(whole.odds, calibration))
     chosen = find_decoder(options.decoder or examples.config.decoder)(arcs)
 
     def link(arc: int) -> Link:
         parent = int(arcs.parent[arc])
         label = examples.labels[whole.relation[arc]] if examples.labels and parent != ROOT else None
-        return Link(parent, int(arcs.child[arc]), label, round(math.exp(arcs.score[arc]), 6))
+        return Link(parent, int(arcs.child[arc]), label, round(float(arcs.confidence[arc]), 6))
 
-    notes: list[dict[str, Any]] = [{} for _ in chosen]
+    notes: list[dict[str, Any]] = [{} for _ in dialogue.utterances]
     if options.candidates > 0:
-        for note, ranked, winner in zip(notes, arcs.ranked(), chosen, strict=True):
-            others = [a for a in ranked.tolist() if a != winner and arcs.parent[a] != ROOT]
+        taken = set(chosen)
+        for note, ranked in zip(notes, arcs.ranked(), strict=True):
+            others = [a for a in ranked.tolist() if a not in taken and arcs.parent[a] != ROOT]
+            others.sort(key=lambda arc: -arcs.confidence[arc])
             note["candidates"] = [
                 {"x": other.parent, "type": other.relation, "score": other.score}
                 for other in map(link, others[: options.candidates])

@@ -6,6 +6,7 @@ import torch
 from torch.utils._pytree import tree_map_only
 
 from mmddp import ranks
+from mmddp.config.stored import DESCRIPTION
 from mmddp.console import track
 from mmddp.dialogue import Dialogue
 from mmddp.errors import InputError
@@ -17,8 +18,9 @@ from mmddp.files import StrPath
 from mmddp.hardware import autocast, find_device, find_dtype
 from mmddp.model.network import Network
 from mmddp.parser.base import ParseOptions, Parser
-from mmddp.parser.folder import DESCRIPTION, SavedModel, write_model
+from mmddp.parser.folder import SavedModel, write_model
 from mmddp.parser.graphs import WindowScores, build_graphs, split_scores
+from mmddp.parser.language import check_language
 from mmddp.parser.shuffling import shuffled
 
 _REMEDY = (
@@ -34,12 +36,12 @@ def parsing_batches(examples: Examples, device: torch.device) -> list[list[int]]
 
 class NeuralParser(Parser):
     def __init__(self, saved: SavedModel, device: str | None, precision: str) -> None:
-        self._saved = saved
-        self.modalities = saved.config.modalities
+        self._saved, self.description = saved, saved.description
+        self.modalities = self.description.config.modalities
         self.device = find_device(device)
         self.dtype = find_dtype(precision, self.device.type)
         with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random state alone
-            self.network = Network(saved.config, saved.labels)
+            self.network = Network(self.description.config, self.description.labels)
         self.network.load_trained_weights(saved.weights)
         self.network.freeze()
         self.network.place(self.device, self.dtype)
@@ -54,6 +56,8 @@ class NeuralParser(Parser):
         network = self.network
         if self.modalities and set(self.modalities) <= set(options.mask):
             raise InputError("every modality of this model is masked. Leave it one to read.")
+        if self.description.language:
+            check_language(dialogues, self.description.language)
         media = prepare_media(
             {"": dialogues},
             network.clip_encoders,
@@ -73,4 +77,5 @@ class NeuralParser(Parser):
                     torch.Tensor, lambda t: t.to(self.device), examples.batch(windows)
                 )
                 scores |= split_scores(examples, batch, network(batch))
-        return list(build_graphs(examples, ranks.union(scores), options).values())
+        graphs = build_graphs(examples, ranks.union(scores), self.description.calibration, options)
+        return list(graphs.values())

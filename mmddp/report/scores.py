@@ -32,9 +32,10 @@ def score_table(result: Result, subject: str) -> Table:
         for key, name in NAMES.items()
     ]
     title = f"{subject} (protocol {result['protocol']}{partial})"
-    return Table(
-        "scores", title, ["Score", "Precision", "Recall", "F1", "Attach-to-previous"], rows
-    )
+    error = result.get("calibration_error")
+    note = "" if error is None else f"The links' expected calibration error is {error:.3f}."
+    columns = ["Score", "Precision", "Recall", "F1", "Attach-to-previous"]
+    return Table("scores", title, columns, rows, note)
 
 
 def evaluation_report(result: Result, subject: str) -> Report:

@@ -55,6 +55,17 @@ def link_label(link: Link) -> str:
     return one_line(f"{link.relation or ''}{score}")
 
 
+def vote_summary(votes: object) -> str:
+    """What each annotator made of a pair."""
+    if not isinstance(votes, dict):  # the file marks disputes in a way of its own
+        return one_line(str(votes))
+    said = (
+        f"{name}: {'no link' if label is None else label or 'no label'}"
+        for name, label in votes.items()
+    )
+    return one_line("; ".join(said))
+
+
 def utterance_notes(utterance: Utterance) -> list[str]:
     """A line for each of the extras that a parser can leave on an utterance."""
     notes = []

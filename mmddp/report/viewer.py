@@ -1,70 +1,100 @@
-"""The data behind the viewer, whose page, style and script are in assets/."""
+"""The data behind the viewer, whose page, style and scripts are in assets/."""
 
+import json
+import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from mmddp.dialogue import Dialogue, mark_partial, relation_key
+from mmddp.dialogue import VOTES, Dialogue, Link, mark_partial, relation_key
+from mmddp.dialogue.definitions import DEFINITIONS
+from mmddp.files import relative_path
 from mmddp.media.clips import BadClip, Clip, find_clips
-from mmddp.report.lanes import assign_lanes
 from mmddp.report.pages import fill
-from mmddp.report.text import utterance_notes
+from mmddp.report.text import utterance_notes, vote_summary
 
-_MOST_LANES = 12
+_Clips = Mapping[str, Sequence[Clip | BadClip]]
 
 
-def page(dialogues: Sequence[Dialogue], folder: Path, gold: Sequence[Dialogue] | None) -> str:
-    """Thumbnails are in the page. Media is played from its files, by paths from `folder`."""
+def page(
+    dialogues: Sequence[Dialogue],
+    records: Sequence[str],
+    folder: Path,
+    gold: Sequence[Dialogue] | None,
+) -> str:
+    """Thumbnails are in the page. Media is played from its files, by paths from `folder`.
+
+    `records` are the dialogues without their links, for the page to save. They and the links'
+    extra keys stay JSON text, as JavaScript would round their large numbers.
+    """
     clips = [{kind: find_clips(d, kind) for kind in ("audio", "video")} for d in dialogues]
     pictures = {}
     if filmed := {clip for each in clips for clip in each["video"] if isinstance(clip, Clip)}:
         from mmddp.report.thumbnails import thumbnails
 
         pictures = thumbnails(filmed)
-    labels: dict[str, tuple[int, str]] = {}
+    labels = {relation_key(name): (number, name) for number, name in enumerate(DEFINITIONS)}
 
-    @cache
-    def address(path: Path) -> str:
-        return "./" + quote(os.fsencode(Path(os.path.relpath(path, folder)).as_posix()))
+    def row(link: Link) -> list[object]:
+        label, number = link.relation, None
+        if label:
+            number = labels.setdefault(relation_key(label), (len(labels), label))[0]
+        return [link.parent, link.child, number, link.score, *_extras(link)]
 
-    def playable(clip: Clip | BadClip) -> list[object] | None:
-        return [address(clip.path), *(clip.span or ())] if isinstance(clip, Clip) else None
-
-    def utterances(position: int) -> list[dict[str, Any]]:
-        records = []
-        for u, audio, video in zip(
-            dialogues[position].utterances, *clips[position].values(), strict=True
-        ):
-            picture = pictures.get(video) if isinstance(video, Clip) else None
-            record = {
-                "speaker": u.speaker,
-                "start": u.start,
-                "notes": utterance_notes(u) or None,
-                "picture": picture,
-                "sound": playable(audio),
-                "film": playable(video) if picture else None,
-            }
-            records.append({"text": u.text} | {k: v for k, v in record.items() if v is not None})
-        return records
-
-    def number(label: str | None) -> int | None:
-        return labels.setdefault(relation_key(label), (len(labels), label))[0] if label else None
-
-    def links(dialogue: Dialogue) -> list[list[object]]:
-        kept = dialogue.distinct_links()
-        lanes = zip(kept, assign_lanes(kept, _MOST_LANES), strict=True)
-        return [[k.parent, k.child, number(k.relation), k.score, lane] for k, lane in lanes]
-
-    records: list[dict[str, Any]] = [
-        {"name": dialogue.name(position), "units": utterances(position), "links": links(dialogue)}
+    shown: list[dict[str, Any]] = [
+        {
+            "name": dialogue.name(position),
+            "record": records[position],
+            "links": [row(link) for link in dialogue.distinct_links()],
+        }
         for position, dialogue in enumerate(dialogues)
     ]
-    for record, dialogue in zip(records, mark_partial(gold or ()), strict=False):
+    digest = sha256(json.dumps(shown).encode()).hexdigest()  # what the browser keeps edits under
+    for entry, dialogue, own in zip(shown, dialogues, clips, strict=True):
+        entry["units"] = _units(dialogue, own, pictures, folder)
+    for entry, dialogue in zip(shown, mark_partial(gold or ()), strict=False):
         if dialogue.links:
-            record |= {"gold": links(dialogue), "partial": bool(dialogue.partial)}
-    return fill(
-        "viewer.html", data={"relations": [n for _, n in labels.values()], "dialogues": records}
-    )
+            entry["gold"] = [row(link) for link in dialogue.distinct_links()]
+            entry["partial"] = bool(dialogue.partial)
+    relations = [name for _, name in labels.values()]
+    data = {"relations": relations, "definitions": [*DEFINITIONS.values()], "dialogues": shown}
+    return fill("viewer.html", data=data | {"digest": digest})
+
+
+def _extras(link: Link) -> list[str]:
+    """The link's extra keys, and if it is disputed, the votes as JSON and in words."""
+    extra = dict(link.extra)
+    votes = [extra.pop(VOTES)] if VOTES in extra else []
+    texts = [json.dumps(extra)] if link.extra else []
+    return texts + [json.dumps({VOTES: v}) for v in votes] + [vote_summary(v) for v in votes]
+
+
+def _units(
+    dialogue: Dialogue, clips: _Clips, pictures: Mapping[Clip, str], folder: Path
+) -> list[dict[str, Any]]:
+    @cache
+    def address(path: Path) -> str:
+        return "./" + quote(os.fsencode(relative_path(path, folder) or ""))
+
+    def playable(clip: Clip | BadClip) -> list[object] | None:
+        if not isinstance(clip, Clip):
+            return None
+        return [address(clip.path), *filter(math.isfinite, clip.span or ())]
+
+    units = []
+    for u, audio, video in zip(dialogue.utterances, *clips.values(), strict=True):
+        picture = pictures.get(video) if isinstance(video, Clip) else None
+        unit = {
+            "speaker": u.speaker,
+            "start": u.start,
+            "notes": utterance_notes(u) or None,
+            "picture": picture,
+            "sound": playable(audio),
+            "film": playable(video) if picture else None,
+        }
+        units.append({"text": u.text} | {k: v for k, v in unit.items() if v is not None})
+    return units

@@ -10,6 +10,7 @@ from pytorch_lightning import Callback, LightningModule, Trainer
 from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
 from pytorch_lightning.plugins.io import TorchCheckpointIO
 
+from mmddp.config.stored import Description
 from mmddp.console import log
 from mmddp.errors import InputError
 from mmddp.files import replacing
@@ -57,8 +58,10 @@ class RunFiles(Callback):
         self.best = {"score": score, "epoch": self._epoch}
         if trainer.is_global_zero:
             network = self.module.network
-            saved = SavedModel(network.config, network.labels, network.trained_weights())
-            write_model(saved, self.folder.model)
+            description = Description(
+                labels=network.labels, config=network.config, calibration=self.module.calibration
+            )
+            write_model(SavedModel(description, network.trained_weights()), self.folder.model)
 
     def state_dict(self) -> dict[str, Any]:
         return {"best": self.best, "validated_step": self.validated_step}

@@ -80,10 +80,15 @@ class DialogueData(LightningDataModule):
     def train_dataloader(self) -> DataLoader[Batch]:
         """The current epoch's batches. The Trainer asks again for each epoch."""
         assert self.trainer is not None
-        examples, seed = self.examples["train"], [self.config.seed, self.trainer.current_epoch]
+        shards = self.config.data.shards
+        passes, shard = divmod(self.trainer.current_epoch, shards)
+        examples, seed = self.examples["train"], [self.config.seed, passes]
         useful = np.flatnonzero([examples.teaches(i) for i in range(len(examples.windows))])
         plan = plan_batches(examples.costs[useful], self.config.optimizer.batch_tokens, seed)
-        return self._loader(_Batches(examples, seed), [useful[batch].tolist() for batch in plan])
+        if shards > len(plan):
+            raise InputError(f"data.shards is {shards}, over the {len(plan)} batches. Lower it.")
+        batches = [useful[batch].tolist() for batch in plan[shard::shards]]
+        return self._loader(_Batches(examples, seed), batches)
 
     def val_dataloader(self) -> DataLoader[Batch]:
         """The batches are the same for any number of processes, and so the scores are too."""

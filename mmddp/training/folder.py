@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from mmddp.config import Config
+from mmddp.config.stored import WEIGHTS, find_model, upgraded
 from mmddp.corpora.splits import Splits
 from mmddp.errors import InputError, shown
 from mmddp.features.store import file_digest
@@ -47,10 +48,10 @@ class RunFolder:
             )
 
     def _stored_identity(self) -> dict[str, Any]:
-        """Settings that were added after the record was written count as their defaults."""
+        """With the settings that were added after the record was written."""
         record = _read_json(self._record)
         with suppress(ValidationError):  # which leaves the bad setting to be named as a difference
-            record["config"] = _settings(Config.model_validate(record.get("config")))
+            record["config"] = _settings(Config.model_validate(upgraded(record.get("config"))))
         return record
 
     def claim(self) -> None:
@@ -104,7 +105,8 @@ def _data_digest(config: Config, splits: Splits) -> str:
         for clip in find_clips(dialogue, modality)
     ]
     media = dict.fromkeys(clip.path for clip in clips if isinstance(clip, Clip))
-    digests = [file_digest(path) for path in [*splits.files, *media] if path.is_file()]
+    init = [find_model(config.init) / WEIGHTS] if config.init else []
+    digests = [file_digest(path) for path in [*splits.files, *media, *init] if path.is_file()]
     return hashlib.sha256("".join(digests).encode()).hexdigest()
 
 
@@ -117,5 +119,5 @@ def _difference(ours: Any, theirs: Any, key: str = "") -> str | None:
     if ours == theirs:
         return None
     if key == ".data":
-        return "different data in its files"
+        return "different data in its files or its init"
     return f"{key.removeprefix('.config')[1:]}={shown(theirs)} where this one has {shown(ours)}"

@@ -12,18 +12,18 @@ from pytorch_lightning.utilities.exceptions import SIGTERMException
 
 from mmddp.config import Config, load_config
 from mmddp.console import counted, log
-from mmddp.corpora.splits import Splits, learnable_labels, load_splits
+from mmddp.corpora.splits import Splits, load_splits
 from mmddp.evaluation import evaluate
 from mmddp.files import StrPath
 from mmddp.formats import write
 from mmddp.hardware import precision_name
-from mmddp.model.network import Network
 from mmddp.parser.folder import read_model
 from mmddp.parser.neural import NeuralParser
 from mmddp.training.callbacks import RunFiles
 from mmddp.training.data import DialogueData
 from mmddp.training.folder import FORMAT, RunFolder
 from mmddp.training.module import ParserModule
+from mmddp.training.start import starting_network
 from mmddp.training.trainer import build_trainer, check_settings, lightning_tamed, training_dtype
 
 
@@ -74,7 +74,7 @@ def _run(config: Config, splits: Splits, folder: RunFolder, clock: _Clock) -> di
     dtype = training_dtype(config.trainer)
     trainer = build_trainer(folder, dtype)
     torch.manual_seed(config.seed)
-    network = Network(config.model_part(), learnable_labels(splits.dialogues["train"]))
+    network = starting_network(config, splits.dialogues["train"])
     data = DialogueData(config, splits, network, dtype)
     module = ParserModule(config, network, data)
     files = RunFiles(folder, module)

@@ -10,15 +10,16 @@ from torch.nn.utils import clip_grad_norm_, clip_grad_value_
 
 from mmddp import ranks
 from mmddp.config import Config
+from mmddp.config.schema import Calibration
 from mmddp.errors import InputError
 from mmddp.evaluation.counts import Counts, Score
 from mmddp.evaluation.scores import headline
 from mmddp.features.batch import Batch
 from mmddp.hardware import release_freed_memory
-from mmddp.model.loss import parsing_loss
+from mmddp.model.loss import TERMS, parsing_loss
 from mmddp.model.network import Network
 from mmddp.parser.base import ParseOptions
-from mmddp.parser.graphs import WindowScores, build_graphs, split_scores
+from mmddp.parser.graphs import WindowScores, build_graphs, fit_calibration, split_scores
 from mmddp.training.data import DialogueData
 from mmddp.training.metric import GraphCounts
 
@@ -29,6 +30,7 @@ class ParserModule(LightningModule):
         self.config, self.network, self.data = config, network, data
         self.metric = GraphCounts(config.protocol)
         self.dev_scores: dict[str, Score] = {}
+        self.calibration = Calibration()
         self._windows: dict[int, WindowScores] = {}
         self.strict_loading = False  # checkpoints hold only the weights that train
         self.train()
@@ -44,8 +46,8 @@ class ParserModule(LightningModule):
         # Dividing by the mean count makes DDP's mean gradient that of the combined batch.
         counts = self.trainer.strategy.reduce(counts, reduce_op="mean")
         losses = totals / counts.clamp(min=1 / self.trainer.world_size)
-        self.log_dict({"train/link_loss": losses[0], "train/relation_loss": losses[1]})
-        loss: Tensor = losses.sum()
+        self.log_dict({f"train/{name}_loss": losses[i] for i, name in enumerate(TERMS)})
+        loss: Tensor = (losses * losses.new_tensor([*TERMS.values()])).sum()
         if not loss.isfinite():
             raise InputError(f"the loss is {loss}, so training has diverged. Lower optimizer.lr.")
         return loss
@@ -59,8 +61,9 @@ class ParserModule(LightningModule):
 
     def on_validation_epoch_end(self) -> None:
         examples = self.data.examples["dev"]
-        graphs = build_graphs(examples, ranks.union(self._windows), ParseOptions())
-        self._windows = {}
+        windows, self._windows = ranks.union(self._windows), {}
+        self.calibration = fit_calibration(examples, windows)
+        graphs = build_graphs(examples, windows, self.calibration, ParseOptions())
         self.metric.update([(examples.dialogues[i], graphs[i]) for i in ranks.share(list(graphs))])
         link, link_rel = (Counts(*row) for row in self.metric.compute().tolist())
         self.metric.reset()

@@ -5,7 +5,7 @@ import pytest
 
 from mmddp import read
 from mmddp.demo import run_demo
-from tests.support import CORPUS, TINY, python
+from tests.support import CORPUS, TINY, python, write_media
 
 TEST = CORPUS / "test.jsonl"
 
@@ -36,6 +36,16 @@ def test_parse_prints_a_graph(cli):
         "╰▶ 1  ← 0 Comment  Student: Which mower do you mean?",
         "",
     ]
+
+
+@pytest.mark.parametrize("command", [["parse", "--model", "last"], ["convert"]])
+def test_a_recording_must_fit_its_transcript(cli, tmp_path, command):
+    (tmp_path / "a.txt").write_text("[0:00] Ann: Hi\n[0:01] Bo: Yes?\n[0:09] Ann: Bye")
+    arguments = [*command, tmp_path / "a.txt", "-o", tmp_path / "a.html", "--media"]
+    result = cli(*arguments, write_media(tmp_path / "short.mp4", 4))
+    assert "dialogue a, utterance 1:" in result.err and "ends at 4." in result.err
+    assert not (tmp_path / "a.html").exists()
+    assert cli(*arguments, write_media(tmp_path / "whole.mp4", 10), "--split-at", 5).ok
 
 
 def test_stats(cli):
@@ -81,11 +91,10 @@ def test_real_clips_and_a_real_recording(cli, data, trained, tmp_path):
     ("arguments", "message"),
     [
         (["stats", "absent.json"], "absent.json: no such file"),
-        (["stats", CORPUS], "Name a file"),
+        (["stats", "."], "is a folder with no file"),
         (["convert", TEST, TEST], "is the input"),
         (["convert", TEST, TEST / "a.json"], "cannot be written"),
         (["convert", TEST, "a.json", "--dialogue", "mlik"], "Did you mean milk?"),
-        (["parse", TEST], "no --model"),
         (["parse", TEST, "--model", "absent"], "absent: no such folder"),
         (["parse", TEST, "--model", CORPUS], "holds no model.json"),
         (["parse", TEST, "--model", "last", "--mask", "smell"], "unknown modality"),

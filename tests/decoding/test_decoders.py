@@ -1,17 +1,21 @@
 from itertools import product
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import expit
 
-from mmddp.decoding import ROOT, Arcs, greedy, mst
+from mmddp.decoding import ROOT, Arcs, dag, greedy, mst
+from mmddp.decoding.dag import THRESHOLD
 
 
 def make_arcs(scores):
     """From {(parent, child): score}."""
     parent, child = np.array(list(scores)).T
-    return Arcs(child, parent, np.array(list(scores.values()), np.float32))
+    values = np.array(list(scores.values()), np.float32)
+    return Arcs(child, parent, values, expit(values.astype(float)))
 
 
 @st.composite
@@ -45,6 +49,20 @@ def test_one_arc_a_child_and_no_cycle(decode, arcs):
     chosen = decode(arcs)
     assert arcs.child[chosen].tolist() == list(range(arcs.child.max() + 1))
     assert is_forest(arcs, chosen)
+
+
+@settings(max_examples=300)
+@given(graphs())
+def test_dag_holds_the_tree_and_every_likely_link_that_closes_no_cycle(arcs):
+    def links(chosen):
+        return {(arcs.parent[a], arcs.child[a]) for a in chosen if arcs.parent[a] != ROOT}
+
+    found, tree = links(dag(arcs)), links(mst(arcs))
+    likely = links(np.flatnonzero(arcs.confidence >= THRESHOLD))
+    assert tree <= found <= tree | likely
+    assert nx.is_directed_acyclic_graph(nx.DiGraph(list(found)))
+    for link in likely - found:
+        assert not nx.is_directed_acyclic_graph(nx.DiGraph([*found, link]))
 
 
 def test_mst_breaks_a_cycle_where_it_costs_least():

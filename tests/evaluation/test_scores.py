@@ -78,7 +78,7 @@ def test_the_baseline_shown_is_the_score_of_the_baseline(dialogue):
 @pytest.mark.parametrize(
     ("predicted", "message"),
     [
-        ([chat(2), chat(2)], "gold has 1 dialogues and the predictions have 2"),
+        ([chat(2), chat(2)], "dialogues is 1 in gold and 2 in the predictions"),
         ([chat(3)], "2 utterances in gold and 3"),
         ([Dialogue([Utterance("line 0"), Utterance("other")])], "utterance 1 is 'line 1' in gold"),
     ],

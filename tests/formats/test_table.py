@@ -72,6 +72,7 @@ def test_encodings(tmp_path, text, encoding):
 def test_totals_and_decimal_ids_change_nothing(tmp_path):
     untidy = MELD.replace(",3,2,", ",3.0,2.0,") + "Total,,,,10,2,,\n"
     assert parse(tmp_path, untidy) == parse(tmp_path, MELD)
+    assert parse(tmp_path, "index,text\n1,a\nTotal,\n") == parse(tmp_path, "index,text\n1,a\n")
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
@@ -107,7 +108,7 @@ def test_an_extra_key_does_not_pass_for_a_column(tmp_path):
         ('speaker,text\nA,"open\nB,two\n', "line 2: cannot be split"),
         ("text,text\na,b\n", "two columns are called 'text'"),
         ("index,text,parent\n0,a,\n1,b,5\n", "line 3: parent is '5'"),
-        ("text,parent\na,\nb,1\n", "no `index` column"),
+        ("text,parent\na,\nb,\nc,1\n", "no `index` column"),
         ("index,text,parent,relation\n0,a,,Result\n", "line 2: relation is 'Result'"),
         (MELD.replace("0:21:01,927", "soon"), "line 3: start is 'soon'"),
         (MODDP.replace("3,2", "9,2"), "line 2: the link is '9,2'"),

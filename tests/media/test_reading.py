@@ -15,6 +15,8 @@ AUDIO, VIDEO = AudioConfig(), VideoConfig()
 CONTAINERS = {
     "a.mp4": {"rate": 48_000, "layout": "5.1"},
     "a.mkv": {"offset": 7},
+    "a.mov": {"layout": "stereo"},
+    "a.m4a": {"video": None, "rate": 22_050},
     "a.ts": {"offset": 100},
     "b.mp4": {"offset": 3},
     "a.webm": {"audio": "libopus", "video": "libvpx", "rate": 48_000},

@@ -162,8 +162,10 @@ def test_the_loss_shares_a_child_among_its_parents():
     network = random_network("modalities=text")
     batch = examples_for(network, [chat(3, [(0, 2, "Comment"), (1, 2)], partial=True)]).batch([0])
     links = torch.tensor([0.5, 0.125, 0.375]).log().expand(1, 3, 3)
-    totals, counts = parsing_loss(Scores(links, torch.zeros(1, 3, 3, 2), None), batch)
-    assert (totals.exp().tolist(), counts.tolist()) == (pytest.approx([4, 2]), [1, 1])
+    totals, counts = parsing_loss(
+        Scores(links, torch.zeros(1, 3, 3), torch.zeros(1, 3, 3, 2), None), batch
+    )
+    assert (totals.exp().tolist(), counts.tolist()) == (pytest.approx([4, 2, 8]), [1, 1, 1])
 
 
 def test_prosody_hears_pitch_and_loudness():

@@ -8,20 +8,14 @@ import torch
 from hypothesis import given, settings
 
 from mmddp import Dialogue, InputError, Parser, read, stats
-from mmddp.parser.folder import SavedModel, write_model
-from tests.support import CORPUS, chat, dialogues, examples_for, random_network
+from tests.support import CORPUS, chat, dialogues, examples_for, random_network, save_network
 
 TEST = read(CORPUS / "test.jsonl")
 
 
-def save(network, folder):
-    write_model(SavedModel(network.config, network.labels, network.trained_weights()), folder)
-    return Parser.load(folder, precision="32", device="cpu")
-
-
 @pytest.fixture(scope="module")
 def text_parser(tmp_path_factory):
-    return save(random_network("modalities=text"), tmp_path_factory.mktemp("text"))
+    return save_network(random_network("modalities=text"), tmp_path_factory.mktemp("text"))
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +26,7 @@ def parser(trained):
 @pytest.mark.parametrize("tuning", ["frozen", "lora", "full"])
 def test_a_saved_and_reloaded_model_gives_the_same_scores(tmp_path, tuning):
     network = random_network(*(f"{m}.tuning={tuning}" for m in ("text", "audio", "video"))).eval()
-    loaded = save(network, tmp_path / "a")
+    loaded = save_network(network, tmp_path / "a")
     loaded.save(tmp_path / "b")
     again = Parser.load(tmp_path / "b", precision="32", device="cpu")
     before, after = (n(examples_for(n, TEST[:1]).batch([0])) for n in (network, again.network))
@@ -104,7 +98,7 @@ def edited(**changes):
     [
         ("weights.safetensors", lambda content: content[:-9], "is missing or incomplete"),
         ("model.json", lambda content: content[:99], "is damaged or incomplete"),
-        ("model.json", edited(format=2, future=True), "has format 2.*Upgrade mmddp"),
+        ("model.json", edited(format=9, future=True), "has format 9.*Upgrade mmddp"),
         ("model.json", edited(labels=["Comment"]), "the weights do not fit"),
     ],
 )

@@ -14,13 +14,12 @@ from torch.utils.data import DataLoader
 from mmddp import ranks, read
 from mmddp.corpora.splits import Splits, learnable_labels
 from mmddp.model.network import Network
-from mmddp.parser.folder import SavedModel
 from mmddp.parser.neural import NeuralParser
 from mmddp.training.data import DialogueData
 from mmddp.training.folder import RunFolder
 from mmddp.training.module import ParserModule
 from mmddp.training.trainer import build_trainer, lightning_tamed
-from tests.support import CORPUS, tiny_config
+from tests.support import CORPUS, saved_model, tiny_config
 
 
 class OneStep(DialogueData):
@@ -67,7 +66,7 @@ def probe(folder, overrides):
     trainer.validate(module, data, verbose=False)
     result = {"dev": module.dev_scores, "dev_batches": len(data.val_dataloader())}
     trainer.fit(module, data)
-    parser = NeuralParser(SavedModel(network.config, network.labels, weights), "cpu", "32")
+    parser = NeuralParser(saved_model(network, weights), "cpu", "32")
     parsed = parser.parse(splits.dialogues["dev"], store=folder / "store")
     result["graphs"] = [(d.id, [(k.parent, k.child, k.relation) for k in d.links]) for d in parsed]
     torch.save(result | {"gradients": gradients.found}, folder / f"{trainer.global_rank}.pt")

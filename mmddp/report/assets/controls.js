@@ -23,10 +23,18 @@ function open(dialogue) {
   view.dialogue?.entry.removeAttribute("aria-current");
   dialogue.entry.setAttribute("aria-current", "true");
   dialogue.entry.scrollIntoView({ block: "nearest" });
-  Object.assign(view, { dialogue, selected: null, thread: null });
+  Object.assign(view, { dialogue, selected: null });
   history.replaceState(null, "", dialogue.entry.hash);
+  editor.picking = null;
+  drawRows(dialogue);
+  graph.parentElement.scrollTop = 0;
+  redraw();
+}
 
-  const { name, units, links, gold, threads } = dialogue;
+/** Draw all that depends on the open dialogue's links. */
+function redraw() {
+  const { name, units, links, gold, threads } = view.dialogue;
+  view.thread = null;
   const found = gold?.filter((link) => link.status !== "missed").length;
   ui.title.textContent = `Dialogue ${name}`;
   ui.summary.textContent = [
@@ -37,9 +45,22 @@ function open(dialogue) {
   const buttons = threads > 1 ? Math.min(threads, 26) : 0;
   ui.threads.replaceChildren(...Array.from({ length: buttons }, (_, t) => threadButton(t)));
   ui.legend.hidden = ui.sides.hidden = !gold;
-  drawDialogue(dialogue);
-  graph.parentElement.scrollTop = 0;
+  listRelations();
+  drawLabels(view.dialogue);
   layOut();
+}
+
+function listRelations() {
+  const chosen = ui.relation.value, used = new Set(chosen ? [Number(chosen)] : []);
+  for (const { allLinks } of dialogues) for (const link of allLinks) used.add(link.relation);
+  const options = relations.map((name, number) => new Option(name, number)).filter((_, n) => used.has(n));
+  ui.relation.replaceChildren(ui.relation.firstChild, ...options.sort((a, b) => a.text.localeCompare(b.text)));
+  ui.relation.value = chosen;
+}
+
+function describe({ entry, gold, units }) {
+  const errors = gold ? ` · ${units.filter(hasError).length} wrong` : "";
+  entry.lastChild.textContent = counted(units.length, "utterance") + errors;
 }
 
 function threadButton(thread) {
@@ -78,6 +99,7 @@ function emphasise() {
     highlight(unit.words, unit.text, view.pattern);
     highlight(unit.name, unit.speaker ?? "", view.pattern);
   });
+  showEditor();
 }
 
 function select(index, block = "nearest") {
@@ -120,6 +142,7 @@ function goToMatch(step) {
 
 function onClick({ target }) {
   const label = target.closest(".label"), box = target.closest(".unit");
+  if ((label || box) && editorClick(label?.link, box?.parentElement.index)) return;
   if (label) {
     select(label.link.parent);
   } else if (box && getSelection().isCollapsed) {
@@ -129,9 +152,11 @@ function onClick({ target }) {
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("header, button")) return;
+  const command = event.ctrlKey || event.metaKey, pressing = [" ", "Enter"].includes(event.key);
+  const saving = command && event.key === "s";
+  if (event.altKey || (!saving && event.target.closest(pressing ? "input, select, button" : "input, select"))) return;
   const listed = dialogues.filter((d) => !d.entry.hidden), unit = view.dialogue.units[view.selected];
-  const action = {
+  const action = editorKey(event) ?? (command ? undefined : {
     ArrowDown: () => select((view.selected ?? -1) + 1),
     ArrowUp: () => select((view.selected ?? 1) - 1),
     ArrowRight: () => open(listed[listed.indexOf(view.dialogue) + 1]),
@@ -139,31 +164,8 @@ function onKey(event) {
     " ": () => unit && toggle(unit, unit.row),
     Escape: stop,
     "/": () => ui.search.focus(),
-  }[event.key];
+    e: () => setEditing(!editing()),
+  }[event.key]);
   if (action) event.preventDefault();
   action?.();
-}
-
-dialogues.forEach((dialogue, position) => {
-  const errors = dialogue.gold ? ` · ${dialogue.units.filter(hasError).length} wrong` : "";
-  const size = make("span", "faint", counted(dialogue.units.length, "utterance") + errors);
-  dialogue.entry = Object.assign(make("a", "", make("bdi", "", dialogue.name), size), { href: `#${position}` });
-  ui.dialogues.append(dialogue.entry);
-});
-const options = relations.map((name, number) => new Option(name, number));
-ui.relation.append(...options.sort((a, b) => a.text.localeCompare(b.text)));
-ui.dialogues.hidden = dialogues.length < 2;
-ui["errors-label"].hidden = !dialogues.some((dialogue) => dialogue.gold);
-
-if (dialogues.length) {
-  const openAddressed = () => open(dialogues[Number(location.hash.slice(1))] ?? dialogues[0]);
-  addEventListener("hashchange", openAddressed);
-  addEventListener("keydown", onKey);
-  graph.onclick = onClick;
-  ui.search.oninput = ui.relation.onchange = ui.errors.onchange = filter;
-  ui.search.addEventListener("keydown", (e) => e.key === "Enter" && goToMatch(e.shiftKey ? -1 : 1));
-  ui.previous.onclick = () => goToMatch(-1);
-  ui.next.onclick = () => goToMatch(1);
-  openAddressed();
-  new ResizeObserver(() => graph.offsetWidth !== view.width && layOut()).observe(graph);
 }

@@ -34,7 +34,9 @@ function drawLabel(link) {
   const name = relations[link.relation] ?? "link";
   link.label = make("span", `label ${link.status}`, make("span", "", name));
   if (link.score !== null) link.label.append(make("span", "faint", link.score.toFixed(2)));
-  link.label.title = `${link.parent} → ${link.child}: ${name} ${link.status && `(${link.status})`}`;
+  link.label.classList.toggle("disputed", Boolean(link.dispute));
+  const note = link.dispute ?? link.status;
+  link.label.title = `${link.parent} → ${link.child}: ${name} ${note && `(${note})`}`;
   link.label.link = link;
   return link.label;
 }
@@ -46,7 +48,7 @@ function drawRow(unit, index, colour) {
   const said = make("div", "said", unit.speaker ? unit.name : "", unit.words, ...notes);
   unit.box = make("div", "unit", make("span", "index", index), said);
   unit.box.tabIndex = -1;
-  unit.box.style.cssText = `--speaker: ${colour}; --thread: ${threadColour(unit.thread)}`;
+  unit.box.style.cssText = `--speaker: ${colour}`;
   if (unit.picture) {
     const source = { loading: "lazy", alt: "", src: `data:image/webp;base64,${unit.picture}` };
     said.before(Object.assign(make("img", ""), source));
@@ -56,25 +58,38 @@ function drawRow(unit, index, colour) {
   if (playable || "start" in unit) {
     unit.box.append(make("span", "time faint", "start" in unit ? clock(unit.start) : ""));
   }
-  const labels = (side) => unit.incoming.filter((link) => link.side === side).map(drawLabel);
-  unit.row = make(
-    "div", "row", make("div", "labels", ...labels("left")), unit.box,
-    make("div", "labels gold", ...labels("right")),
-  );
+  unit.row = make("div", "row", make("div", "labels"), unit.box, make("div", "labels gold"));
+  unit.drawn = {};
   unit.row.index = index;
   return unit.row;
 }
 
-function drawDialogue({ units, links, gold }) {
+function drawRows({ units }) {
   const speakers = [...new Set(units.map((unit) => unit.speaker).filter(Boolean))];
   const colours = new Map(speakers.map((s, i) => [s, SPEAKER_COLOURS[i % SPEAKER_COLOURS.length]]));
-  const margin = (side) => side?.length
-    ? LABELS_WIDTH + LANE * side.reduce((most, link) => Math.max(most, link.lane + 1), 0) : 0;
-  graph.style.cssText = `--left: ${margin(links)}px; --right: ${margin(gold)}px`;
   graph.style.setProperty("--digits", Math.max(String(units.length - 1).length, 1.6));
   const rows = new DocumentFragment();
   units.forEach((unit, i) => rows.append(drawRow(unit, i, colours.get(unit.speaker) ?? NEUTRAL)));
   graph.replaceChildren(shape("svg", {}), rows);
+}
+
+/** Only rows whose links have changed are touched, so that editing a long dialogue is quick. */
+function drawLabels({ units, links, gold }) {
+  for (const [name, side] of [["--left", links], ["--right", gold ?? []]]) {
+    assignLanes(side, units.length);
+    const lanes = side.reduce((most, link) => Math.max(most, link.lane + 1), 0);
+    graph.style.setProperty(name, `${lanes && LABELS_WIDTH + LANE * lanes}px`);
+  }
+  for (const unit of units) {
+    const { incoming, thread, drawn, row } = unit, statuses = incoming.map((link) => link.status).join();
+    if (!drawn.incoming || drawn.thread !== thread) unit.box.style.setProperty("--thread", threadColour(thread));
+    if (drawn.statuses !== statuses || drawn.incoming.length !== incoming.length || incoming.some((link, i) => link !== drawn.incoming[i])) {
+      const labels = (side) => incoming.filter((link) => link.side === side).map(drawLabel);
+      row.firstChild.replaceChildren(...labels("left"));
+      row.lastChild.replaceChildren(...labels("right"));
+    }
+    unit.drawn = { incoming, thread, statuses };
+  }
 }
 
 /** An arc leaves the foot of its parent, runs down its lane and enters its child by its label. */
@@ -90,7 +105,7 @@ function drawArcs({ units, allLinks }) {
     const to = (labels[i].top + labels[i].bottom) / 2 - origin.top;
     const lane = edge + out * (LABELS_WIDTH + LANE * link.lane), turn = lane - out * CORNER;
     const bend = Math.sign(to - from) * CORNER, back = edge + out * 8;
-    link.arc = shape("g", { class: `arc ${link.status}` });
+    link.arc = shape("g", { class: `arc ${link.status} ${link.dispute ? "disputed" : ""}` });
     if (link.score !== null) link.arc.style.setProperty("--score", Math.min(Math.max(link.score, 0), 1));
     link.arc.append(
       shape("path", {

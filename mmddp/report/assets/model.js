@@ -1,11 +1,11 @@
 // The dialogues, with each link judged against gold and each utterance placed in its thread.
 
-const { relations, dialogues } = JSON.parse(document.getElementById("data").textContent);
-const ERRORS = ["mislabelled", "wrong", "missed"];
+const { relations, definitions, dialogues, digest } = JSON.parse(document.getElementById("data").textContent);
+const ERRORS = ["mislabelled", "wrong", "missed"], MOST_LANES = 12;
 
 function readLinks(rows, side) {
-  return rows.map(([parent, child, relation, score, lane]) => (
-    { parent, child, relation, score, lane, side, status: "" }
+  return rows.map(([parent, child, relation, score, extra, votes, dispute]) => (
+    { parent, child, relation, score, extra, votes, dispute, side, status: "" }
   ));
 }
 
@@ -32,6 +32,7 @@ function numberThreads({ units, links }) {
     neighbours[child].push(parent);
   }
   let count = 0;
+  for (const unit of units) unit.thread = undefined;
   units.forEach((unit, first) => {
     if (unit.thread !== undefined || !neighbours[first].length) return;
     const reached = new Set([first]);
@@ -44,14 +45,30 @@ function numberThreads({ units, links }) {
   return count;
 }
 
-for (const dialogue of dialogues) {
-  dialogue.links = readLinks(dialogue.links, "left");
-  dialogue.gold &&= readLinks(dialogue.gold, "right");
+/** Links in one lane share no more than an end, except in the outermost, which takes the rest. */
+function assignLanes(links, size) {
+  const lanes = Array.from({ length: MOST_LANES - 1 }, () => new Uint8Array(size));
+  const length = (link) => Math.abs(link.child - link.parent);
+  for (const link of [...links].sort((a, b) => length(a) - length(b))) {
+    const top = Math.min(link.parent, link.child), gaps = (lane) => lane.subarray(top, top + length(link));
+    const free = lanes.findIndex((lane) => !gaps(lane).includes(1));
+    if (free >= 0) gaps(lanes[free]).fill(1);
+    link.lane = free < 0 ? lanes.length : free;
+  }
+}
+
+/** Work out all that follows from a dialogue's links. */
+function analyse(dialogue) {
   if (dialogue.gold) judge(dialogue);
   dialogue.threads = numberThreads(dialogue);
   dialogue.allLinks = dialogue.links.concat(dialogue.gold ?? []);
   for (const unit of dialogue.units) unit.incoming = [];
   for (const link of dialogue.allLinks) dialogue.units[link.child].incoming.push(link);
+}
+
+for (const dialogue of dialogues) {
+  dialogue.links = readLinks(dialogue.links, "left");
+  dialogue.gold &&= readLinks(dialogue.gold, "right");
 }
 
 function hasError(unit) {

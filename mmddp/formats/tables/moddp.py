@@ -9,7 +9,7 @@ from itertools import groupby
 from mmddp.dialogue import Dialogue, Link, Utterance
 from mmddp.errors import InputError, located
 from mmddp.formats import values
-from mmddp.formats.rows import Row, split_rows
+from mmddp.formats.tables.rows import Row, split_rows
 
 _COLUMNS = "dialogue, number, dialogue, speaker, text, index, `parent,child`, label"
 _PAIR = re.compile(r"\s*(\d{1,9})\s*[,.]\s*(\d{1,9})\s*")

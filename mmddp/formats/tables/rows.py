@@ -13,6 +13,15 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Entry(NamedTuple):
+    """A row under a header: its cells by field, those of other columns, and its `exact` record."""
+
+    line: int
+    fields: dict[str, str]
+    extra: dict[str, Any]
+    exact: dict[str, Any]
+
+
 def split_rows(text: str, delimiter: str, **dialect: Any) -> Iterator[Row]:
     """The rows that are not blank, each with the line on which it starts."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, **dialect)

@@ -1,0 +1,1 @@
+"""Subtitles, transcripts and annotation tiers, each of which is one dialogue."""
