@@ -94,6 +94,8 @@ def write_media(
                 file.mux(pictures.encode(frame))
             file.mux(pictures.encode(None))
         if sound:
+            if audio == "mp3":  # at its default rate, pure tones overflow the encoder's buffer
+                sound.cctx.bit_rate = 64_000
             t = np.arange(int(late * rate), int(seconds * rate)) / rate
             wave = 0.3 * np.sin(2 * np.pi * (pitch + 100 * np.floor(t)) * t)
             channels = np.tile(wave.astype("f4"), (len(av.AudioLayout(layout).channels), 1))

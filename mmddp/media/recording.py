@@ -50,7 +50,6 @@ class Recording:
 
     def seek(self, time: Seconds) -> None:
         """Go to a keyframe at or before `time`."""
-        assert self.stream.time_base is not None
         self._moved = True
         self.container.seek(int((self.origin + time) / self.stream.time_base), stream=self.stream)
 
@@ -69,9 +68,7 @@ class Recording:
         with decoding():
             # Only local files, even if this one is a playlist that names a server.
             self.container: InputContainer = av.open(
-                str(self._path.absolute()),
-                options={"protocol_whitelist": "file", "pattern_type": "none"},
-                metadata_errors="ignore",
+                self._path, options={"protocol_whitelist": "file"}
             )
         streams = [
             stream

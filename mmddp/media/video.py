@@ -27,7 +27,7 @@ class VideoReader(Recording):
         super().__init__(path, "video")
         self.fps, self.max_frames = config.fps, config.max_frames
         rate, base = self.stream.average_rate, self.stream.base_rate
-        self._steady = bool(rate and base and rate >= 10 and abs(rate - base) < base / 100)
+        self._steady = bool(rate and base and rate >= 10 and math.isclose(rate, base, rel_tol=0.01))
         self._still = self.container.format.name.endswith(("image2", "_pipe"))
         self._wanted: Seconds = 0
         self._frames: Iterator[av.VideoFrame] = iter(())
@@ -85,7 +85,7 @@ class VideoReader(Recording):
             yield from codec.decode(packet)
 
     def _time(self, frame: av.VideoFrame) -> Seconds:
-        if frame.pts is None or self.stream.time_base is None:
+        if frame.pts is None or not self.stream.time_base:
             return 0
         return float(frame.pts * self.stream.time_base) - self.origin
 

@@ -129,6 +129,14 @@ def test_a_clip_whose_picture_stops_before_its_sound(tmp_path):
     assert len(read(path, [None], AUDIO)[0][0]) == pytest.approx(9 * 16_000, abs=1024)
 
 
+def test_a_title_that_is_not_utf8(tmp_path):
+    path = write_media(tmp_path / "a.wav", 2, audio="pcm_s16le", video=None)
+    content = path.read_bytes()
+    assert content.count(b"Lavf") == 1  # the name of the program that wrote it
+    path.write_bytes(content.replace(b"Lavf", "Café".encode("latin-1")))
+    assert second_heard(read(path, [(1, 2)], AUDIO)[0][0]) == 1
+
+
 def test_a_missing_stream(tmp_path):
     path = write_media(tmp_path / "a.mp4", 1, audio=None)
     assert "has no audio stream" in str(read(path, [None], AUDIO)[0])
