@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mmddp.dialogue import Dialogue as Dialogue
     from mmddp.dialogue import Link as Link
     from mmddp.dialogue import Utterance as Utterance
-    from mmddp.dialogue.silences import split_at_silences as split_at_silences
+    from mmddp.dialogue.cutting import split_at_silences as split_at_silences
     from mmddp.errors import InputError as InputError
     from mmddp.evaluation import evaluate as evaluate
     from mmddp.evaluation import stats as stats
@@ -43,7 +43,7 @@ _HOMES = {
     "merge": "evaluation.agreement",
     "read": "formats",
     "split": "corpora.partition",
-    "split_at_silences": "dialogue.silences",
+    "split_at_silences": "dialogue.cutting",
     "stats": "evaluation",
     "train": "training",
     "write": "formats",

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from mmddp.cli.options import Columns, First, Media, Only, SplitAt
+from mmddp.cli.options import Cdus, Columns, First, Media, Only, SplitAt
 from mmddp.errors import InputError
 
 
@@ -27,6 +27,7 @@ def convert(
     media: Media = None,
     column: Columns = None,
     split_at: SplitAt = None,
+    cdus: Cdus = "head",
     only: Only = None,
     first: First = None,
 ) -> None:
@@ -39,7 +40,7 @@ def convert(
             raise InputError("give one file to write, as OUT after one IN, or with -o.")
         *files, output = files
     check_output(files, output)
-    selection = Selection(column, split_at, media, only, first)
+    selection = Selection(column, split_at, media, only, first, cdus)
     dialogues = selection.read(files)
     if media and output.suffix.lower() == ".html":
         from mmddp.media.checking import check_spans

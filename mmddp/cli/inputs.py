@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mmddp.console import counted, log
 from mmddp.dialogue import Dialogue, with_ids
-from mmddp.dialogue.silences import split_at_silences
+from mmddp.dialogue.cutting import split_at_silences
 from mmddp.errors import InputError, located, shown, unknown
 from mmddp.evaluation.protocols import find_protocol
 from mmddp.evaluation.scores import Scorer, check_alignment
@@ -30,10 +30,11 @@ class Selection(NamedTuple):
     media: str | None = None
     only: Sequence[str] | None = None
     first: int | None = None
+    cdus: str = "head"
 
     def read(self, paths: Sequence[Path]) -> list[Dialogue]:
         """Media is attached first, as `{dialogue}` means a file's dialogue and not a part of it."""
-        dialogues = read(paths, columns=named_columns(self.columns))
+        dialogues = read(paths, columns=named_columns(self.columns), cdus=self.cdus)
         with located(", ".join(map(str, paths[:3]))):
             dialogues = attach_media(dialogues, self.media)
             if self.split_at is not None:

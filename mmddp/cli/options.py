@@ -38,6 +38,9 @@ SplitAt = Annotated[
     float | None,
     Option(metavar="SECONDS", help="Start a new dialogue after each silence this long."),
 ]
+Cdus = Annotated[
+    str, Option(metavar="HOW", help="For Glozz: flatten complex units by head, or distribute.")
+]
 Only = Annotated[
     list[str] | None,
     Option("--dialogue", metavar="ID", help="Take only this dialogue. Can be repeated."),

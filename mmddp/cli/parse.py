@@ -19,7 +19,8 @@ def parse(
     ] = None,
     media: Media = None,
     decoder: Annotated[
-        str | None, typer.Option(metavar="D", help="greedy, mst or dag. [default: the model's]")
+        str | None,
+        typer.Option(metavar="D", help="greedy, mst, dag or ilp. [default: the model's]"),
     ] = None,
     output: Annotated[
         Path | None,

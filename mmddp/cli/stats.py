@@ -1,10 +1,11 @@
-from mmddp.cli.options import AsJson, Columns, Files, ReportFolder, SplitAt
+from mmddp.cli.options import AsJson, Cdus, Columns, Files, ReportFolder, SplitAt
 
 
 def stats(
     files: Files,
     column: Columns = None,
     split_at: SplitAt = None,
+    cdus: Cdus = "head",
     as_json: AsJson = False,
     report: ReportFolder = None,
 ) -> None:
@@ -15,7 +16,8 @@ def stats(
     from mmddp.dialogue import mark_partial
     from mmddp.report.corpus import corpus_report
 
-    corpora = {str(path): mark_partial(Selection(column, split_at).read([path])) for path in files}
+    selection = Selection(column, split_at, cdus=cdus)
+    corpora = {str(path): mark_partial(selection.read([path])) for path in files}
     each = {name: mmddp.stats(dialogues) for name, dialogues in corpora.items()}
     everything = [dialogue for dialogues in corpora.values() for dialogue in dialogues]
     total = mmddp.stats(everything) if len(each) > 1 else each[str(files[0])]

@@ -121,7 +121,7 @@ class ModelConfig(Section):
     context: ContextConfig = ContextConfig()
     pairs: PairsConfig = PairsConfig()
     window: WindowConfig = WindowConfig()
-    decoder: Literal["greedy", "mst", "dag"] = "mst"
+    decoder: Literal["greedy", "mst", "dag", "ilp"] = "mst"
 
     @field_validator("modalities", mode="before")
     @classmethod

@@ -9,7 +9,7 @@ ROOT = -1
 
 
 class Arcs(NamedTuple):
-    """A dialogue's candidate links, as arrays of one length.
+    """A dialogue's candidate links, as arrays of one length, and a number for each speaker.
 
     Every utterance has an arc whose parent is ROOT, which means "no parent". Listing only the
     candidates keeps a long dialogue linear in size. `score` ranks a child's parents against each
@@ -20,6 +20,7 @@ class Arcs(NamedTuple):
     parent: NDArray[np.int64]
     score: NDArray[np.float32]
     confidence: NDArray[np.float64]
+    speakers: NDArray[np.int64]  # [utterance]
 
     def ranked(self) -> list[NDArray[np.int64]]:
         """For each utterance, the indexes of its arcs, best first."""

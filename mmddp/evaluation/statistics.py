@@ -15,6 +15,7 @@ from mmddp.evaluation.groups import (
     speaker_group,
 )
 from mmddp.evaluation.protocols import Pairs
+from mmddp.evaluation.structure import structure
 
 
 def stats(dialogues: Sequence[Dialogue]) -> dict[str, Any]:
@@ -37,6 +38,7 @@ def stats(dialogues: Sequence[Dialogue]) -> dict[str, Any]:
         "untyped_links": labels[None],
         "utterances_without_parent": sum(sizes) - len(parent_counts),
         "utterances_with_several_parents": sum(n > 1 for n in parent_counts),
+        **structure(dialogues, graphs),
         "partial_dialogues": sum(bool(d.partial) for d in mark_partial(dialogues)),
         "duplicate_dialogues": len(dialogues) - len(set(map(content, dialogues))),
         "relations": {label: n for label, n in labels.most_common() if label},

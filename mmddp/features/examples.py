@@ -30,7 +30,7 @@ class Examples:
     ) -> None:
         self.dialogues, self.config, self.labels = dialogues, config, labels
         self._tokenizer, self._media = tokenizer, media
-        self._casts = [Cast(dialogue) for dialogue in dialogues]
+        self.casts = [Cast(dialogue) for dialogue in dialogues]
         self.clips = {m: [source.usable(d) for d in dialogues] for m, source in media.items()}
         self.windows = [
             window
@@ -97,13 +97,13 @@ class Examples:
         aliases = list(self.config.text.aliases)
         if seed is not None:
             np.random.default_rng([*seed, window.dialogue]).shuffle(aliases)
-        dialogue, cast = self.dialogues[window.dialogue], self._casts[window.dialogue]
+        dialogue, cast = self.dialogues[window.dialogue], self.casts[window.dialogue]
         return self._tokenizer.lines(dialogue, cast, window.units, aliases)
 
     def _arrays(self, window: Window) -> list[tuple[NDArray[np.generic], int]]:
         """The window's part of a batch: arrays, each with its number of axes over utterances."""
         start, stop = window.units.start, window.units.stop
-        cast = self._casts[window.dialogue]
+        cast = self.casts[window.dialogue]
         utterances = self.dialogues[window.dialogue].utterances[start:stop]
         speakers = np.array(cast.speakers[start:stop])
         # Mentions are part of the text, so a model without text must not see them.

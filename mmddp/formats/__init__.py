@@ -12,6 +12,7 @@ from typing import Any
 
 from mmddp.console import counted, log
 from mmddp.dialogue import VOTES, Dialogue
+from mmddp.dialogue.complex_units import check_flattening
 from mmddp.errors import InputError, located, shown
 from mmddp.evaluation import problems
 from mmddp.evaluation.scores import check_alignment
@@ -38,6 +39,7 @@ _READERS = {
     ".txt": "transcripts.plain.read",
     ".textgrid": "transcripts.textgrid.read",
     ".eaf": "transcripts.elan.read",
+    ".aa": "glozz.read",
 }
 _WRITERS = {
     ".json": "dialogue_json.dumps",
@@ -52,18 +54,23 @@ _WRITERS = {
 
 
 def read(
-    paths: StrPath | Iterable[StrPath], *, columns: Mapping[str, str] | None = None
+    paths: StrPath | Iterable[StrPath],
+    *,
+    columns: Mapping[str, str] | None = None,
+    cdus: str = "head",
 ) -> list[Dialogue]:
     """The dialogues in a file, a folder, or several of either.
 
     Cycles, self-links and unusual labels are kept, and logged. `columns` gives a table's own name
-    for any field, as in {"text": "Line"}.
+    for any field, as in {"text": "Line"}. `cdus` flattens Glozz's complex units, by "head" or by
+    "distribute".
     """
     check_fields(columns or {})
+    check_flattening(cdus)
     files = find_files(paths)
     dialogues = []
     for path in files:
-        found = _read(Source(path, columns or {}))
+        found = _read(Source(path, columns or {}, cdus))
         if len(files) > 1:  # positions would not tell which file a dialogue is from
             names = [f"{path.stem}-{i}" for i in range(len(found))] if found[1:] else [path.stem]
             found = [

@@ -4,15 +4,18 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
 
+from mmddp.errors import InputError
 from mmddp.files import read_text
 
 
 class Source(NamedTuple):
-    """A file, and for a table the user's own names for its columns, by field."""
+    """A file, the user's own names for a table's columns, and how to flatten Glozz's CDUs."""
 
     path: Path
     columns: Mapping[str, str]
+    cdus: str
 
     @property
     def folder(self) -> Path:
@@ -21,6 +24,12 @@ class Source(NamedTuple):
 
     def text(self) -> str:
         return read_text(self.path)
+
+    def xml(self, program: str) -> ElementTree.Element:
+        try:
+            return ElementTree.fromstring(self.text().lstrip())
+        except ElementTree.ParseError as error:
+            raise InputError(f"is not valid XML ({error}). Save it again from {program}.") from None
 
     def lines(self) -> list[str]:
         return [line.strip() for line in re.split(r"\r*\n|\r", self.text())]

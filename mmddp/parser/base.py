@@ -71,7 +71,7 @@ class Parser(ABC):
 
         Args:
             media: One recording, or a pattern with `{dialogue}` and `{utterance}`.
-            decoder: "greedy", "mst" or "dag", in place of the model's own.
+            decoder: "greedy", "mst", "dag" or "ilp", in place of the model's own.
             candidates: How many other parents to list in each utterance's `extra["candidates"]`.
             gates: Whether to give each utterance's fusion gates in `extra["gates"]`.
             mask: Modalities to go without, of "audio" and "video".
@@ -87,7 +87,7 @@ class Parser(ABC):
         blank = [unparsed(dialogue) for dialogue in attach_media(list(dialogues), media)]
         if media is not None and not mask_bad_media:
             self.check_viewable(blank)
-        if not self._reads_media and any(map(_has_media, blank)):
+        if not (self._reads_media or shuffle) and any(map(_has_media, blank)):
             log.warning(
                 "This model was not trained on audio or video, so the media does not affect the "
                 "graph. Only the viewer uses it."
@@ -96,9 +96,9 @@ class Parser(ABC):
             decoder, candidates, gates, mask, mask_bad_media, store, shuffle, seed
         )
         if "text" not in shuffle:
-            return self._parse(blank, options)
+            return self.predict(blank, options)
         mixed = with_texts(blank, shuffled(texts(blank), seed, "text"))
-        return with_texts(self._parse(mixed, options), texts(blank))
+        return with_texts(self.predict(mixed, options), texts(blank))
 
     def check_viewable(self, dialogues: Sequence[Dialogue]) -> None:
         """Refuse a recording that does not fit. A model that reads it finds that out anyway."""
@@ -116,7 +116,8 @@ class Parser(ABC):
         """Write a model folder that `Parser.load` opens."""
 
     @abstractmethod
-    def _parse(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]: ...
+    def predict(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
+        """What `parse` does once it has checked its arguments and taken off any links."""
 
 
 @dataclass(eq=False)
@@ -126,7 +127,7 @@ class Baseline(Parser):
     def save(self, folder: StrPath) -> None:
         raise InputError(f"a baseline has nothing to save. Load it as `{self.name}`.")
 
-    def _parse(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
+    def predict(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
         rule = BASELINES[self.name]
         return [
             replace(dialogue, links=[Link(*pair, label) for pair, label in rule(dialogue).items()])

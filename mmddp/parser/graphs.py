@@ -93,7 +93,10 @@ def _graph(
     if not parts:
         return dialogue
     whole = WindowScores(*map(np.concatenate, zip(*parts, strict=True)))
-    arcs = Arcs(whole.child, whole.parent, whole.score, confidence(whole.odds, calibration))
+    speakers = np.array(examples.casts[position].speakers)
+    arcs = Arcs(
+        whole.child, whole.parent, whole.score, confidence(whole.odds, calibration), speakers
+    )
     chosen = find_decoder(options.decoder or examples.config.decoder)(arcs)
 
     def link(arc: int) -> Link:

@@ -52,7 +52,7 @@ class NeuralParser(Parser):
             raise InputError(f"{path}: already holds a model. Choose another folder.")
         write_model(self._saved, path)
 
-    def _parse(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
+    def predict(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
         network = self.network
         if self.modalities and set(self.modalities) <= set(options.mask):
             raise InputError("every modality of this model is masked. Leave it one to read.")

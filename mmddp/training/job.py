@@ -17,6 +17,7 @@ from mmddp.evaluation import evaluate
 from mmddp.files import StrPath
 from mmddp.formats import write
 from mmddp.hardware import precision_name
+from mmddp.parser.base import ParseOptions, unparsed
 from mmddp.parser.folder import read_model
 from mmddp.parser.neural import NeuralParser
 from mmddp.training.callbacks import RunFiles
@@ -125,9 +126,10 @@ def _predict(trainer: Trainer, splits: Splits, folder: RunFolder, precision: str
     assert saved is not None
     parser = NeuralParser(saved, str(trainer.strategy.root_device), precision)
     data, scores = folder.config.data, {}
+    options = ParseOptions(mask_bad_media=data.mask_bad_media, store=data.store)
     for split, gold in splits.dialogues.items():
         if split != "train":
-            predicted = parser.parse(gold, mask_bad_media=data.mask_bad_media, store=data.store)
+            predicted = parser.predict([unparsed(dialogue) for dialogue in gold], options)
             if trainer.is_global_zero:
                 write(predicted, folder.path / "predictions" / f"{split}.jsonl")
             scores[split] = evaluate(gold, predicted, folder.config.protocol)

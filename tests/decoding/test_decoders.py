@@ -15,7 +15,7 @@ def make_arcs(scores):
     """From {(parent, child): score}."""
     parent, child = np.array(list(scores)).T
     values = np.array(list(scores.values()), np.float32)
-    return Arcs(child, parent, values, expit(values.astype(float)))
+    return Arcs(child, parent, values, expit(values.astype(float)), np.zeros(child.max() + 1))
 
 
 @st.composite

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from mmddp.dialogue import Dialogue, Seconds, Utterance
-from mmddp.errors import InputError, located, shown
+from mmddp.errors import located, shown
 from mmddp.formats import values
 from mmddp.formats.source import Source
 from mmddp.formats.transcripts.assembly import assembled, by_time
@@ -13,10 +13,7 @@ from mmddp.formats.transcripts.assembly import assembled, by_time
 
 def read(source: Source) -> list[Dialogue]:
     """A tier that depends on another holds words, glosses or translations, and is passed over."""
-    try:
-        document = ElementTree.fromstring(source.text().lstrip())
-    except ElementTree.ParseError as error:
-        raise InputError(f"is not valid XML ({error}). Save it again from ELAN.") from None
+    document = source.xml("ELAN")
     slots = {s.get("TIME_SLOT_ID"): s.get("TIME_VALUE") for s in document.iter("TIME_SLOT")}
 
     def time(annotation: ElementTree.Element, end: str) -> Seconds:
