@@ -2,6 +2,9 @@ import logging
 import os
 import signal
 import sys
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -25,7 +28,7 @@ def _private_store(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder of public corpora."""
+    """The folder of public corpora. A test that has it may also download RoBERTa."""
     folder = os.environ.get("MMDDP_DATA")
     if not (folder and Path(folder).is_dir()):
         pytest.skip("MMDDP_DATA does not name a folder of corpora")
@@ -37,6 +40,23 @@ def trained(tmp_path_factory):
     """A finished run on the demo corpus, with all modalities and tiny encoders."""
     output = tmp_path_factory.mktemp("trained") / "run"
     return mmddp.train(tiny_config(f"output={output}", "trainer.max_epochs=2"))
+
+
+@pytest.fixture
+def serve():
+    """Serve a folder on loopback, and give its URL."""
+    servers = []
+
+    def start(folder):
+        server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        servers.append(server)
+        return f"http://127.0.0.1:{server.server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
 
 
 @pytest.fixture

@@ -1,29 +1,8 @@
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
-
 import pytest
 
 from mmddp import InputError, fetch
 from mmddp.corpora.catalogue import CORPORA, Corpus
 from mmddp.corpora.download import blob_id
-
-
-@pytest.fixture
-def serve():
-    """Serve a folder on loopback, and give its URL."""
-    servers = []
-
-    def start(folder):
-        server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        servers.append(server)
-        return f"http://127.0.0.1:{server.server_port}"
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 @pytest.fixture
