@@ -7,9 +7,9 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    "cli", "demo", "experiments", "training", "parser", "model", "features", "ranks", "hardware",
-    "corpora", "formats", "report", "evaluation", "decoding", "media", "config", "dialogue",
-    "console", "files", "errors", "launch", "limits",
+    "cli", "demo", "experiments", "systems", "training", "parser", "model", "features", "ranks",
+    "hardware", "corpora", "formats", "report", "evaluation", "decoding", "media", "config",
+    "dialogue", "console", "files", "errors", "launch", "limits",
 ]  # fmt: skip
 
 

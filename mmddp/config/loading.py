@@ -8,7 +8,7 @@ import yaml
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from mmddp.config.schema import Config
+from mmddp.config.schema import NETWORK_SYSTEMS, Config
 from mmddp.config.stored import find_model, read_description, upgraded
 from mmddp.config.validation import validated
 from mmddp.errors import InputError, located, shown, unknown
@@ -52,7 +52,10 @@ def load_config(source: StrPath, overrides: Iterable[str] = ()) -> Config:
 def _inherited(init: str) -> Settings:
     """The settings of the parts that a run takes over from the model that it starts from."""
     with located("init"):
-        config = read_description(find_model(init)).config
+        description = read_description(find_model(init))
+        if description.system not in NETWORK_SYSTEMS:
+            raise InputError(f"{init} is of system={description.system}. Name a network's model.")
+    config = description.config
     sections = {"network", "context", "pairs", "window", *config.modalities}
     return config.model_dump(include=sections | ({"fusion"} if config.media_modalities else set()))
 

@@ -17,6 +17,9 @@ from pydantic import (
 )
 
 Modality = Literal["text", "audio", "video"]
+System = Literal["default", "moddp", "local", "prompt"]
+NETWORK_SYSTEMS = ("default", "moddp")
+"""The systems that are the main network, under different settings."""
 Tuning = Literal["frozen", "lora", "full"]
 Share = Annotated[float, Field(ge=0, lt=1)]
 Files = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
@@ -109,6 +112,15 @@ class WindowConfig(Section):
         return self
 
 
+class PromptConfig(Section):
+    model: str | None = None
+    shots: NonNegativeInt = 0
+    temperature: NonNegativeFloat | None = 0
+    retries: NonNegativeInt = 4
+    timeout: PositiveFloat = 300
+    concurrency: Annotated[int, Field(ge=1, le=256)] = 4
+
+
 class ModelConfig(Section):
     """The settings that define a parser, which are saved with its weights."""
 
@@ -121,6 +133,7 @@ class ModelConfig(Section):
     context: ContextConfig = ContextConfig()
     pairs: PairsConfig = PairsConfig()
     window: WindowConfig = WindowConfig()
+    prompt: PromptConfig = PromptConfig()
     decoder: Literal["greedy", "mst", "dag", "ilp"] = "mst"
 
     @field_validator("modalities", mode="before")
@@ -178,7 +191,7 @@ class Config(ModelConfig):
     """The settings of a training run."""
 
     name: str = "run"
-    system: Literal["default", "moddp"] = "default"
+    system: System = "default"
     init: str | None = None
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     output: str | None = None
@@ -191,6 +204,14 @@ class Config(ModelConfig):
     @classmethod
     def _trainer_defaults(cls, value: dict[str, Any]) -> dict[str, Any]:
         return {"max_epochs": 6, "gradient_clip_val": 1.0, "precision": "auto", **value}
+
+    @model_validator(mode="after")
+    def _suits_system(self) -> Self:
+        if self.system == "local" and self.media_modalities:
+            raise ValueError("system=local reads only text. Set modalities=text")
+        if self.system not in NETWORK_SYSTEMS and self.init is not None:
+            raise ValueError(f"system={self.system} cannot start from a model. Drop init")
+        return self
 
     def model_part(self) -> ModelConfig:
         return ModelConfig(**{name: getattr(self, name) for name in ModelConfig.model_fields})

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mmddp.config.schema import Calibration, ModelConfig, Section
+from mmddp.config.schema import Calibration, ModelConfig, Section, System
 from mmddp.config.validation import validated
 from mmddp.console import log
 from mmddp.errors import InputError, located, shown
@@ -20,14 +20,23 @@ DEFAULT = Path(__file__).parent.parent / "default"
 _BEFORE = {"pairs": {"several": False}}
 
 
+class Shot(Section):
+    """A worked example that `system=prompt` shows before each question."""
+
+    question: str
+    answer: str
+
+
 class Description(Section):
     """The content of model.json. `language` is the only one that the model knows, if it says."""
 
     format: int = FORMAT
+    system: System = "default"
     labels: list[str]
     config: ModelConfig
     calibration: Calibration = Calibration()
     language: str | None = None
+    shots: tuple[Shot, ...] = ()
 
 
 def upgraded(settings: Any) -> Any:

@@ -27,7 +27,7 @@ def _explain(schema: Any, error: ErrorDetails) -> str:
             schema = schema.model_fields[section].annotation
         return str(unknown("key", key, [".".join([*sections, f]) for f in schema.model_fields]))
     if error["type"] == "value_error":
-        return f"{key}: {error['ctx']['error']}."
+        return f"{key}: {error['ctx']['error']}.".removeprefix(": ")
     if error["type"] == "model_type":
         return f"{key} is {shown(error['input'])}, but is a section. Set {key}.KEY instead."
     return f"{key} is {shown(error['input'])}. {error['msg']}."

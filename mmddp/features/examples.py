@@ -107,7 +107,8 @@ class Examples:
         utterances = self.dialogues[window.dialogue].utterances[start:stop]
         speakers = np.array(cast.speakers[start:stop])
         # Mentions are part of the text, so a model without text must not see them.
-        mentions = [cast.mentions(u.text) if self._tokenizer else set() for u in utterances]
+        reads = "text" in self.config.modalities
+        mentions = [cast.mentions(u.text) if reads else set() for u in utterances]
         candidates, features = describe_pairs(utterances, speakers, mentions, self.config)
 
         gold, labels = np.zeros_like(candidates), np.full(candidates.shape, NO_LABEL)

@@ -13,7 +13,8 @@ from mmddp.files import StrPath
 from mmddp.media.clips import attach_media
 from mmddp.parser.shuffling import shuffled, texts, with_texts
 
-_WRITTEN_BY_PARSERS = ("candidates", "gates", "masked")
+INVALID = "invalid_answer"
+_WRITTEN_BY_PARSERS = ("candidates", "gates", "masked", INVALID)
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,9 @@ class Parser(ABC):
 
         folder = find_model(model)  # a bad name fails before the wait for torch
         from mmddp.parser.folder import read_model
+        from mmddp.parser.stored import open_parser
 
-        saved = read_model(folder)
-        from mmddp.parser.neural import NeuralParser
-
-        return NeuralParser(saved, device, precision)
+        return open_parser(read_model(folder), device, precision)
 
     def parse(
         self,

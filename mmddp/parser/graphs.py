@@ -89,9 +89,8 @@ def _graph(
     calibration: Calibration,
     options: ParseOptions,
 ) -> Dialogue:
-    dialogue = unparsed(examples.dialogues[position])
     if not parts:
-        return dialogue
+        return unparsed(examples.dialogues[position])
     whole = WindowScores(*map(np.concatenate, zip(*parts, strict=True)))
     speakers = np.array(examples.casts[position].speakers)
     arcs = Arcs(
@@ -104,7 +103,7 @@ def _graph(
         label = examples.labels[whole.relation[arc]] if examples.labels and parent != ROOT else None
         return Link(parent, int(arcs.child[arc]), label, round(float(arcs.confidence[arc]), 6))
 
-    notes: list[dict[str, Any]] = [{} for _ in dialogue.utterances]
+    notes: list[dict[str, Any]] = [{} for _ in speakers]
     if options.candidates > 0:
         taken = set(chosen)
         for note, ranked in zip(notes, arcs.ranked(), strict=True):
@@ -118,14 +117,19 @@ def _graph(
         for note, gates in zip(notes, whole.gates.tolist(), strict=True):
             rounded = (round(gate, 4) for gate in gates)
             note["gates"] = dict(zip(examples.config.modalities, rounded, strict=True))
+    links = [link(arc) for arc in chosen if arcs.parent[arc] != ROOT]
+    return replace(noted(examples, position, notes), links=links)
+
+
+def noted(examples: Examples, position: int, notes: list[dict[str, Any]]) -> Dialogue:
+    """A dialogue without links, whose utterances have these notes and name any masked media."""
     for modality, clips in examples.clips.items():
         for note, clip in zip(notes, clips[position], strict=True):
             if clip is None:
                 note.setdefault("masked", []).append(modality)
-
+    dialogue = unparsed(examples.dialogues[position])
     utterances = [
         replace(utterance, extra=utterance.extra | note) if note else utterance
         for utterance, note in zip(dialogue.utterances, notes, strict=True)
     ]
-    links = [link(arc) for arc in chosen if arcs.parent[arc] != ROOT]
-    return replace(dialogue, utterances=utterances, links=links)
+    return replace(dialogue, utterances=utterances)

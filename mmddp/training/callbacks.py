@@ -59,7 +59,10 @@ class RunFiles(Callback):
         if trainer.is_global_zero:
             network = self.module.network
             description = Description(
-                labels=network.labels, config=network.config, calibration=self.module.calibration
+                system=self.folder.config.system,
+                labels=network.labels,
+                config=network.config,
+                calibration=self.module.calibration,
             )
             write_model(SavedModel(description, network.trained_weights()), self.folder.model)
 

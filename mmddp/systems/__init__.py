@@ -1,0 +1,5 @@
+"""The published parsers that are not the main network.
+
+The module that has a system's name has `fit(config, splits) -> SavedModel` and
+`load(saved) -> Parser`. Lower layers find it by that name, through `parser.stored.system_module`.
+"""
