@@ -5,3 +5,5 @@ data:
   dev: dev.jsonl
   test: test.jsonl
 modalities: [text, audio, video]
+pairs:
+  several: false  # only the dag and ilp decoders would use it

@@ -11,5 +11,7 @@ text:
   aliases: [甲, 乙, 丙, 丁, 戊, 己, 庚, 辛, 壬, 癸]
 audio:
   encoder: jonatasgrosman/wav2vec2-large-xlsr-53-chinese-zh-cn
+pairs:
+  several: false  # its graphs are trees
 trainer:
   max_epochs: 4

@@ -5,6 +5,7 @@ data:
   dev: DEV_32_bert_reformat.json
   test: TEST_101_bert_reformat.json
 protocol: links
+decoder: dag
 text:
   aliases: []  # "Architect" and "Builder" are roles, and worth reading
 trainer:

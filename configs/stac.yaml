@@ -5,3 +5,4 @@ data:
   dev: dev.json
   test: test.json
 protocol: shi
+decoder: dag

@@ -23,7 +23,7 @@ from functools import cached_property
 from pathlib import Path
 
 import torch
-from benchmark_inputs import fill_store, synthetic_recording, transcript
+from benchmark_inputs import fill_store, synthetic_recording, transcript, user_files
 
 import mmddp
 from mmddp.hardware import find_device, find_dtype
@@ -159,11 +159,22 @@ class Benchmark:
             }
             for job, arguments in jobs.items():
                 self.quick(f"{job} {count:,}", job.split()[0], file, *arguments)
+            self.quick(
+                f"agree {count:,}", "agree", file, shutil.copy(file, self.scratch / "b.json")
+            )
             report(f"split {count:,}", **command("split", file, "--to", self.fresh()))
         for kind in ("csv", "graphml", "dot", "svg"):
             self.quick(f"convert 9,000 to {kind}", "convert", file, self.scratch / f"out.{kind}")
         self.quick("convert 9,000 from csv", "convert", self.scratch / "out.csv", self.out)
         self.quick("--help", "--help")
+
+    def readers(self) -> None:
+        for length in (1_500, 15_000):
+            dialogue = transcript(mmddp.read(self.stac / "train.json"), length)
+            for file in user_files(dialogue, self.fresh()):
+                api = min(timed(lambda file=file: mmddp.read(file)) for _ in range(2))
+                report(f"read {length:,} from {file.suffix}", api_seconds=api)
+                self.quick(f"convert {length:,} from {file.suffix}", "convert", file, self.out)
 
     @cached_property
     def text_model(self) -> Path:
@@ -229,7 +240,7 @@ class Benchmark:
 
 JOBS = [
     "matrix_rate", "parse_text", "train_text", "parse_media", "train_media",
-    "long_transcripts", "long_recordings", "large_store", "light_commands",
+    "long_transcripts", "long_recordings", "large_store", "light_commands", "readers",
 ]  # fmt: skip
 
 

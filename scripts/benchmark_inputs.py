@@ -6,7 +6,10 @@ from pathlib import Path
 
 import av
 import numpy as np
+import openpyxl
+import pysubs2
 import torch
+from praatio import textgrid
 
 import mmddp
 from mmddp import Dialogue
@@ -21,6 +24,27 @@ def transcript(dialogues: list[Dialogue], length: int) -> Dialogue:
     pool = cycle(utterance for dialogue in dialogues for utterance in dialogue.utterances)
     cues = enumerate(islice(pool, length))
     return Dialogue([replace(u, start=i * CUE_SECONDS, end=i * CUE_SECONDS + 2) for i, u in cues])
+
+
+def user_files(dialogue: Dialogue, folder: Path) -> list[Path]:
+    """A timed dialogue as subtitles, a plain transcript, a workbook and a TextGrid."""
+    said, subtitles = dialogue.utterances, pysubs2.SSAFile()
+    book, grid = openpyxl.Workbook(), textgrid.Textgrid()
+    book.active.append(["speaker", "text", "start", "end"])
+    for u in said:
+        times = round(u.start * 1000), round(u.end * 1000)
+        subtitles.append(pysubs2.SSAEvent(*times, f"{u.speaker}: {u.text}"))
+        book.active.append([u.speaker, u.text.lstrip("=") or ".", u.start, u.end])
+    for speaker in dict.fromkeys(u.speaker for u in said):
+        intervals = [(u.start, u.end, u.text) for u in said if u.speaker == speaker]
+        grid.addTier(textgrid.IntervalTier(speaker, intervals, 0, said[-1].end))
+    folder.mkdir()
+    for kind in ("srt", "vtt", "ass"):
+        subtitles.save(folder / f"talk.{kind}")
+    (folder / "talk.txt").write_text("\n".join(event.text for event in subtitles))
+    book.save(folder / "talk.xlsx")
+    grid.save(str(folder / "talk.TextGrid"), "long_textgrid", includeBlankSpaces=True)
+    return sorted(folder.iterdir())
 
 
 def synthetic_recording(path: Path, minutes: int) -> Path:
