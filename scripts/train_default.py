@@ -22,7 +22,9 @@ def pack(model: Path, folder: Path) -> None:
     """Half precision halves the size, and is finer than the bf16 that the model was trained in."""
     description, weights = read_model(model)
     halved = {name: weight.half() for name, weight in weights.items()}
-    write_model(SavedModel(description.model_copy(update={"language": "en"}), halved), folder)
+    config = description.config.model_copy(update={"decoder": "dag"})
+    packed = description.model_copy(update={"config": config, "language": "en"})
+    write_model(SavedModel(packed, halved), folder)
 
 
 def main() -> None:
