@@ -15,10 +15,10 @@ CORPUS = Path(__file__).parent / "corpus"
 
 _SETTINGS = [
     "name=demo",
+    "init=default",
     "video.fps=0.4",  # one frame for each of these short utterances
     "optimizer.batch_tokens=200",
-    "optimizer.lr=1e-3",
-    "trainer.max_epochs=12",
+    "trainer.max_epochs=3",
 ]
 
 
@@ -29,7 +29,7 @@ class Demo(NamedTuple):
 
 
 def run_demo(output: StrPath | None = None, overrides: Iterable[str] = ()) -> Demo:
-    """Train on text, audio and video, then parse the test split and export it in every format."""
+    """Add audio and video to the default parser, then export the test graphs in every format."""
     log.info("The demo corpus is synthetic. The first run downloads three encoders, about 1.2 GB.")
     run = train("draddp", [f"data.root={CORPUS}", f"output={output or ''}", *_SETTINGS, *overrides])
     gold = read(CORPUS / "test.jsonl")

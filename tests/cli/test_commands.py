@@ -56,7 +56,7 @@ def test_stats(cli):
 
 
 def test_the_demo_exports_every_format(tmp_path):
-    run, graphs, files = run_demo(tmp_path, [*TINY, "trainer.max_epochs=1"])
+    run, graphs, files = run_demo(tmp_path, [*TINY, "init=null", "trainer.max_epochs=1"])
     assert run.metrics["modalities"] == ["text", "audio", "video"]
     assert [read(file) for file in files[:3]] == [graphs] * 3
     assert all(file.stat().st_size for file in files) and len(files) == 7
