@@ -39,7 +39,7 @@ def unbroken(tmp_path_factory):
 def test_a_resumed_run_ends_as_an_unbroken_one(unbroken, tmp_path, monkeypatch, moment):
     config = tiny_config(*SETTINGS, f"output={tmp_path}")
     with monkeypatch.context() as patch, pytest.raises(Crash):
-        patch.setattr(job, "_predict", crash)
+        patch.setattr(job, "evaluate", crash)
         crash_in_epoch(patch, moment)
         train(config)
     assert not (tmp_path / "metrics.json").exists()
