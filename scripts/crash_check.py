@@ -25,7 +25,7 @@ from mmddp.demo import run_demo
 
 ENCODERS = Path(__file__).parent.parent / "tests" / "fixtures" / "format-1" / "encoders"
 SETTINGS = [f"{m}.encoder={ENCODERS / m}" for m in ("text", "audio", "video")]
-SETTINGS += ["network.width=16", "trainer.precision=32", "trainer.max_epochs=4"]
+SETTINGS += ["init=null", "network.width=16", "trainer.precision=32", "trainer.max_epochs=4"]
 OPENERS = {
     ".ckpt": lambda path: torch.load(path, weights_only=True),
     ".graphml": ElementTree.parse,
