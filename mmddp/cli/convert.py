@@ -13,7 +13,7 @@ def convert(
         typer.Argument(
             metavar="IN OUT",
             help="A file or folder to read, and a file to write: .json, .jsonl, .csv, .tsv, .html, "
-            ".svg, .graphml or .dot.",
+            ".svg, .graphml, .dot or .rels.",
         ),
     ],
     output: Annotated[

@@ -15,7 +15,7 @@ MISSED, UNTYPED = "(not linked)", "(no label)"
 def group_cases(
     gold: Sequence[Dialogue], compared: Sequence[Case]
 ) -> dict[str, dict[str, list[Case]]]:
-    """Three ways to divide the arcs. In each, the groups' counts add up to the whole."""
+    """Ways to divide the arcs. In each, the groups' counts add up to the whole."""
     speakers: dict[str, list[Case]] = {group: [] for group in groups.SPEAKER_GROUPS}
     lengths: dict[str, list[Case]] = {group: [] for group in groups.LENGTH_GROUPS}
     distances: dict[str, list[Case]] = {group: [] for group in groups.DISTANCE_GROUPS}
@@ -24,7 +24,13 @@ def group_cases(
         lengths[groups.length_group(dialogue)].append(case)
         for group, part in _by_distance(case).items():
             distances[group].append(part)
-    return {"by_speakers": speakers, "by_length": lengths, "by_distance": distances}
+    result = {"by_speakers": speakers, "by_length": lengths, "by_distance": distances}
+    for name, group_of in {"by_type": groups.type_group, "by_genre": groups.genre_group}.items():
+        if any(names := list(map(group_of, gold))):
+            result[name] = {group or "unknown": [] for group in sorted(set(names))}
+            for group, case in zip(names, compared, strict=True):
+                result[name][group or "unknown"].append(case)
+    return result
 
 
 def confusions(compared: Sequence[Case], runs: int) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The groups by which corpora are described and scores are broken down."""
 
+import re
 from bisect import bisect_left
 
 from mmddp.dialogue import Dialogue
@@ -15,6 +16,17 @@ def speaker_group(dialogue: Dialogue) -> str:
 
 def length_group(dialogue: Dialogue) -> str:
     return LENGTH_GROUPS[bisect_left((5, 10, 15, 20, 40), len(dialogue.utterances))]
+
+
+def type_group(dialogue: Dialogue) -> str:
+    """How a DISRPT row's relation is signalled, such as "explicit"."""
+    return str(dialogue.extra.get("rel_type") or "").lower()
+
+
+def genre_group(dialogue: Dialogue) -> str:
+    """Its own "genre", or the one in the name of its GUM document."""
+    in_name = re.match(r"(?:GUM|GENTLE)_([a-z]+)_", str(dialogue.extra.get("doc")))
+    return str(dialogue.extra.get("genre") or (in_name[1] if in_name else "")).lower()
 
 
 def distance_group(pair: tuple[int, int]) -> str:

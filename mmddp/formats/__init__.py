@@ -40,6 +40,7 @@ _READERS = {
     ".textgrid": "transcripts.textgrid.read",
     ".eaf": "transcripts.elan.read",
     ".aa": "glozz.read",
+    ".rels": "rels.read",
 }
 _WRITERS = {
     ".json": "dialogue_json.dumps",
@@ -50,6 +51,7 @@ _WRITERS = {
     ".graphml": "graphml.dumps",
     ".dot": "dot.dumps",
     ".svg": "svg.dumps",
+    ".rels": "rels.dumps",
 }
 
 

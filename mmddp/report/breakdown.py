@@ -18,6 +18,8 @@ _GROUPINGS = {
     "by_speakers": ("Speakers", "number of speakers"),
     "by_distance": ("Distance", "link distance"),
     "by_length": ("Utterances", "dialogue length"),
+    "by_type": ("Type", "relation type"),
+    "by_genre": ("Genre", "genre"),
 }
 _COMMONEST = 10
 
@@ -29,7 +31,11 @@ def measure_name(result: Mapping[str, Any]) -> str:
 def breakdown_sections(systems: Systems, result: Mapping[str, Any], first: str) -> list[Section]:
     """`result` describes the scoring, and errors are compared with those of the system `first`."""
     measure = measure_name(result)
-    sections = [_by_group(systems, grouping, measure) for grouping in _GROUPINGS]
+    sections = [
+        _by_group(systems, grouping, measure)
+        for grouping in _GROUPINGS
+        if grouping in systems[first]
+    ]
     if systems[first]["confusion"]:
         if len(systems) > 1:  # one system's relations are shown in full with its scores
             sections.append(_by_relation(systems, measure))
