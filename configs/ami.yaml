@@ -4,6 +4,7 @@ data:
   train: train.jsonl
   dev: dev.jsonl
 pairs:
+  attention: false
   several: false  # a reply has one parent
 trainer:
   max_epochs: 1

@@ -6,4 +6,5 @@ data:
   test: test.jsonl
 modalities: [text, audio, video]
 pairs:
+  attention: false  # the corpus tests the media, so text is read plainly
   several: false  # only the dag and ilp decoders would use it

@@ -116,6 +116,10 @@ def random_network(*overrides):
     return network
 
 
+def total_loss(network, batch):
+    return sum(term.total for term in network.loss(batch).values())
+
+
 def saved_model(network, weights=None):
     description = Description(labels=network.labels, config=network.config)
     return SavedModel(description, weights or network.trained_weights())

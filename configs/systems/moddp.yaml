@@ -14,6 +14,7 @@ pairs:
   layers: 0
   product: false
   structure: false
+  attention: false
   timing: false
   likeness: false
   several: false

@@ -8,8 +8,9 @@ import yaml
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from mmddp.config.schema import NETWORK_SYSTEMS, Config
+from mmddp.config.schema import Config, Section
 from mmddp.config.stored import find_model, read_description, upgraded
+from mmddp.config.systems import MAIN_NETWORK, System
 from mmddp.config.validation import validated
 from mmddp.errors import InputError, located, shown, unknown
 from mmddp.files import StrPath, read_text
@@ -19,6 +20,13 @@ Settings = dict[str, Any]
 # A wheel holds the presets inside the package; a checkout holds them beside it.
 _PACKAGE = Path(__file__).parent.parent
 _PRESETS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+
+
+class _Early(Section):
+    """The settings that say where others come from."""
+
+    system: System = "default"
+    init: str | None = None
 
 
 def presets() -> dict[str, Path]:
@@ -39,7 +47,7 @@ def load_config(source: StrPath, overrides: Iterable[str] = ()) -> Config:
         base = {} if preset is None else _preset(str(preset))
         changes = [own, *map(_override, overrides)]
         given = _merge(base, *changes)
-        early = validated(Config, {key: given[key] for key in given.keys() & {"system", "init"}})
+        early = validated(_Early, {key: given[key] for key in given.keys() & _Early.model_fields})
         system = early.system
         if preset is None and own.get("system", system) != system:
             # A run's config.yaml spells out every setting, so the run would only change its name.
@@ -53,8 +61,10 @@ def _inherited(init: str) -> Settings:
     """The settings of the parts that a run takes over from the model that it starts from."""
     with located("init"):
         description = read_description(find_model(init))
-        if description.system not in NETWORK_SYSTEMS:
-            raise InputError(f"{init} is of system={description.system}. Name a network's model.")
+        if description.system not in MAIN_NETWORK:
+            raise InputError(
+                f"{init} is of system={description.system}. Name a model of the main network."
+            )
     config = description.config
     sections = {"network", "context", "pairs", "window", *config.modalities}
     return config.model_dump(include=sections | ({"fusion"} if config.media_modalities else set()))

@@ -16,10 +16,9 @@ from pydantic import (
     model_validator,
 )
 
+from mmddp.config.systems import MAIN_NETWORK, WITH_ACTS, System, cannot_read
+
 Modality = Literal["text", "audio", "video"]
-System = Literal["default", "moddp", "local", "prompt"]
-NETWORK_SYSTEMS = ("default", "moddp")
-"""The systems that are the main network, under different settings."""
 Tuning = Literal["frozen", "lora", "full"]
 Share = Annotated[float, Field(ge=0, lt=1)]
 Files = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
@@ -92,6 +91,7 @@ class PairsConfig(Section):
     layers: NonNegativeInt = 1
     product: bool = True
     structure: bool = True
+    attention: bool = True
     timing: bool = True
     likeness: bool = True
     likeness_noise: NonNegativeFloat = 0.8
@@ -121,6 +121,10 @@ class PromptConfig(Section):
     concurrency: Annotated[int, Field(ge=1, le=256)] = 4
 
 
+class LlamipaConfig(Section):
+    history: bool = True
+
+
 class ModelConfig(Section):
     """The settings that define a parser, which are saved with its weights."""
 
@@ -134,6 +138,7 @@ class ModelConfig(Section):
     pairs: PairsConfig = PairsConfig()
     window: WindowConfig = WindowConfig()
     prompt: PromptConfig = PromptConfig()
+    llamipa: LlamipaConfig = LlamipaConfig()
     decoder: Literal["greedy", "mst", "dag", "ilp"] = "mst"
 
     @field_validator("modalities", mode="before")
@@ -171,6 +176,7 @@ class DataConfig(Section):
     train: Files | None = None
     dev: Files | None = None
     test: Files | None = None
+    auxiliary: Files | None = None
     media: str | None = None
     columns: dict[str, str] = {}
     mask_bad_media: bool = False
@@ -193,6 +199,7 @@ class Config(ModelConfig):
     name: str = "run"
     system: System = "default"
     init: str | None = None
+    acts: bool = False
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     output: str | None = None
     protocol: Literal["links", "shi", "rooted", "moddp"] = "links"
@@ -207,10 +214,17 @@ class Config(ModelConfig):
 
     @model_validator(mode="after")
     def _suits_system(self) -> Self:
-        if self.system == "local" and self.media_modalities:
-            raise ValueError("system=local reads only text. Set modalities=text")
-        if self.system not in NETWORK_SYSTEMS and self.init is not None:
-            raise ValueError(f"system={self.system} cannot start from a model. Drop init")
+        system = self.system
+        if lack := cannot_read(system, self.modalities):
+            raise ValueError(f"system={system} {lack}")
+        if system not in MAIN_NETWORK and self.init is not None:
+            raise ValueError(f"system={system} cannot start from a model. Drop init")
+        if system not in WITH_ACTS and self.acts:
+            raise ValueError(f"system={system} has no head for dialogue acts. Drop acts")
+        if system != "rltst" and self.data.auxiliary:
+            raise ValueError(f"system={system} has no second task. Drop data.auxiliary")
+        if system == "rltst" and not self.data.auxiliary:
+            raise ValueError("system=rltst needs dialogues for its second task. Set data.auxiliary")
         return self
 
     def model_part(self) -> ModelConfig:

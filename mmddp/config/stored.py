@@ -5,19 +5,20 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mmddp.config.schema import Calibration, ModelConfig, Section, System
+from mmddp.config.schema import Calibration, ModelConfig, Section
+from mmddp.config.systems import System
 from mmddp.config.validation import validated
 from mmddp.console import log
 from mmddp.errors import InputError, located, shown
 from mmddp.files import StrPath, read_text
 
-FORMAT = 2
+FORMAT = 3
 DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
 DEFAULT = Path(__file__).parent.parent / "default"
 """The model folder of the parser that comes with the package."""
 
-# What format 1 did, for the later keys whose default does something else.
-_BEFORE = {"pairs": {"several": False}}
+# What was done before each key existed, where its default does something else.
+_BEFORE = {"pairs": {"several": False, "attention": False}}
 
 
 class Shot(Section):
@@ -33,6 +34,7 @@ class Description(Section):
     format: int = FORMAT
     system: System = "default"
     labels: list[str]
+    acts: tuple[str, ...] = ()
     config: ModelConfig
     calibration: Calibration = Calibration()
     language: str | None = None

@@ -23,6 +23,7 @@ class Splits:
     dialogues: dict[str, list[Dialogue]]
     files: list[Path]
     left_out: int
+    auxiliary: list[Dialogue]
 
 
 def load_splits(data: DataConfig) -> Splits:
@@ -43,8 +44,10 @@ def load_splits(data: DataConfig) -> Splits:
         )
     if left_out:
         log.warning("Left out of training: %s also in dev or test.", counted(left_out, "dialogue"))
-    paths = [path for group in files.values() for path in group]
-    return Splits(dialogues | {"train": train}, paths, left_out)
+    others = _files(data, "auxiliary")
+    auxiliary = [d for d in read(others, columns=data.columns) if content(d) not in held_out]
+    paths = [path for group in [*files.values(), others] for path in group]
+    return Splits(dialogues | {"train": train}, paths, left_out, auxiliary)
 
 
 def learnable_labels(train: Sequence[Dialogue]) -> list[str]:
@@ -54,6 +57,13 @@ def learnable_labels(train: Sequence[Dialogue]) -> list[str]:
     spellings = {relation_key(label): label for label in reversed(labels)}
     own = [label for key, label in spellings.items() if counts[key] > 1 and label not in RELATIONS]
     return [relation for relation in RELATIONS if counts[relation_key(relation)]] + sorted(own)
+
+
+def learnable_acts(train: Sequence[Dialogue]) -> list[str]:
+    acts = [u.act() for dialogue in train for u in dialogue.utterances if u.act()]
+    if not acts:
+        raise InputError('acts is true, but no utterance in data.train has an "act". Drop acts.')
+    return sorted({act.casefold(): act for act in reversed(acts)}.values())
 
 
 def _read(path: Path, data: DataConfig) -> list[Dialogue]:
@@ -68,7 +78,7 @@ def _read(path: Path, data: DataConfig) -> list[Dialogue]:
 def _files(data: DataConfig, split: str) -> list[Path]:
     """Names and glob patterns are looked for under `data.root`, then in the working folder."""
     names = getattr(data, split) or []
-    if not names and split != "test":
+    if not names and split in ("train", "dev"):
         raise InputError(f"data.{split} is not set. Set it to a file of labelled dialogues.")
     root = Path(data.root).expanduser()
     files: list[Path] = []
@@ -77,7 +87,8 @@ def _files(data: DataConfig, split: str) -> list[Path]:
         if not matches and split == "test" and "*" in name:
             log.warning("No file matches %s, so there is no test score.", root / name)
         elif not matches:
-            fetch = f", or run `mmddp fetch {root.name}`" if root.name in CORPORA else ""
+            corpus = (root / name).parent.name
+            fetch = f", or run `mmddp fetch {corpus}`" if corpus in CORPORA else ""
             raise InputError(
                 f"data.{split}: {root / name} does not exist. Set data.root or data.{split}{fetch}."
             )

@@ -1,10 +1,10 @@
-"""Cutting a long dialogue into several."""
+"""Cutting a dialogue into several, and an utterance into several."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 
-from mmddp.dialogue.records import Dialogue, Link, Seconds
+from mmddp.dialogue.records import Dialogue, Link, Seconds, Utterance
 from mmddp.errors import InputError
 
 
@@ -23,6 +23,44 @@ def split_at_silences(dialogues: Iterable[Dialogue], silence: Seconds) -> list[D
         heard = list(accumulate((u.end or u.start or 0 for u in said), max))
         starts = [i for i in range(1, len(said)) if (said[i].start or 0) - heard[i - 1] >= silence]
         parts += cut(dialogue, starts, dialogue.name(position))
+    return parts
+
+
+def linked_pairs(dialogues: Iterable[Dialogue]) -> list[Dialogue]:
+    """For each link, a dialogue of its parent and then its child, with that link alone."""
+    return [
+        Dialogue([d.utterances[link.parent], d.utterances[link.child]], [Link(0, 1, link.relation)])
+        for d in dialogues
+        for link in d.links
+    ]
+
+
+def split_utterances(dialogue: Dialogue, cuts: Sequence[Sequence[int]]) -> Dialogue:
+    """Cut each utterance's text at its own places in `cuts`. Links go to the first parts."""
+    parts = [_parts(*numbered) for numbered in zip(count(), dialogue.utterances, cuts)]
+    first = [0, *accumulate(map(len, parts))]
+    links = [replace(k, parent=first[k.parent], child=first[k.child]) for k in dialogue.links]
+    return replace(dialogue, utterances=[part for own in parts for part in own], links=links)
+
+
+def _parts(position: int, utterance: Utterance, cuts: Sequence[int]) -> list[Utterance]:
+    """They share its time in proportion to their characters, or else all have its own clip."""
+    if not cuts:
+        return [utterance]
+    text, start, end = utterance.text, utterance.start, utterance.end
+    name = position if utterance.id is None else utterance.id
+    parts = []
+    for number, span in enumerate(pairwise([0, *cuts, len(text)]), start=1):
+        part = replace(
+            utterance,
+            text=text[slice(*span)].strip(),
+            id=None if utterance.id is None else f"{name}-{number}",
+            extra=utterance.extra | {"part_of": name},
+        )
+        if start is not None and end is not None and not (utterance.audio or utterance.video):
+            times = [round(start + (end - start) * place / len(text), 3) for place in span]
+            part = replace(part, start=times[0], end=times[1])
+        parts.append(part)
     return parts
 
 

@@ -15,6 +15,8 @@ Seconds = float
 
 VOTES = "disputed"
 """The extra key of a link that annotators differ on. It holds what each of them made of it."""
+PREDICTED_ACT = "predicted_act"
+"""The extra key of a parser's dialogue act, which is kept apart from the labelled `act`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,11 @@ class Utterance:
             )
         if self.start is not None and self.end is not None and self.end < self.start:
             raise InputError(f"end {self.end} is before start {self.start}. Correct the times.")
+
+    def act(self) -> str:
+        """The dialogue act that it is labelled with, or "" if it has none."""
+        act = self.extra.get("act")
+        return "" if act is None else str(act).strip()
 
 
 @dataclass(frozen=True, slots=True)

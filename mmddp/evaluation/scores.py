@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mmddp.dialogue import Dialogue, mark_partial
+from mmddp.dialogue import PREDICTED_ACT, Dialogue, mark_partial
 from mmddp.errors import InputError, shown
 from mmddp.evaluation.baseline import previous_pairs
 from mmddp.evaluation.breakdown import confusions, group_cases
@@ -31,6 +31,7 @@ def evaluate(
         **headline(scorer.gold, result.link, result.link_rel),
         "relations": scorer.relations(result),
         "calibration_error": calibration_error(scorer.gold, predicted),
+        "act_accuracy": act_accuracy(scorer.gold, predicted),
         "attach_to_previous": scorer.baseline(previous_pairs),
         **(scorer.breakdown([compared]) if breakdown else {}),
     }
@@ -89,6 +90,16 @@ def headline(gold: Sequence[Dialogue], link: Counts, link_rel: Counts) -> dict[s
         "link": link.score(partial),
         "link_rel": labelled if _typed(gold) else dict.fromkeys(labelled),
     }
+
+
+def act_accuracy(gold: Sequence[Dialogue], predicted: Sequence[Dialogue]) -> float | None:
+    """The percentage of labelled dialogue acts that were predicted, if any act was."""
+    guesses = [u.extra.get(PREDICTED_ACT) for d in predicted for u in d.utterances]
+    if not any(guesses):
+        return None
+    acts = (u.act().casefold() for d in gold for u in d.utterances)
+    right = [a == str(g).casefold() for a, g in zip(acts, guesses, strict=True) if a]
+    return 100 * sum(right) / len(right) if right else None
 
 
 def _typed(gold: Sequence[Dialogue]) -> bool:

@@ -5,6 +5,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from mmddp.config import Config, load_config
+from mmddp.config.systems import cannot_read
 from mmddp.dialogue import Dialogue
 from mmddp.errors import InputError
 from mmddp.files import StrPath
@@ -31,14 +32,18 @@ class Variant(NamedTuple):
 
 
 def offered_subsets(config: Config, train: Sequence[Dialogue]) -> list[str]:
-    """Every subset of the config's modalities or, if it names none, of those that the data has."""
+    """Every subset of the config's modalities or, if it names none, of those that the data has.
+
+    Subsets that the system cannot read are left out.
+    """
     modalities: list[str] = list(config.modalities)
     if "modalities" not in config.model_fields_set:
         for modality in ("audio", "video"):
             if any(isinstance(clip, Clip) for d in train for clip in find_clips(d, modality)):
                 modalities.append(modality)
     sizes = range(len(modalities) + 1)
-    return ["+".join(names) or "none" for n in sizes for names in combinations(modalities, n)]
+    subsets = [names for n in sizes for names in combinations(modalities, n)]
+    return ["+".join(names) or "none" for names in subsets if not cannot_read(config.system, names)]
 
 
 def plan_variants(

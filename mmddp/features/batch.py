@@ -7,7 +7,9 @@ windows in order. In every mask, True means valid.
 
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
+from torch.utils._pytree import tree_map_only
 
 NO_LABEL = -1
 
@@ -17,6 +19,7 @@ class TokenRows(NamedTuple):
 
     ids: Tensor  # [passage, token]
     mask: Tensor  # [passage, token]
+    lines: Tensor  # [passage, token]: which of the passage's utterances it is of, or -1
 
 
 class TextBatch(NamedTuple):
@@ -24,6 +27,12 @@ class TextBatch(NamedTuple):
 
     rows: list[TokenRows]
     spans: Tensor  # [utterance, 3]: its first token, its first word's token, and its end
+    homes: Tensor  # [utterance, 2]: its passage, counting through `rows`, and its line there
+
+    def lines(self) -> list[Tensor]:
+        """Each utterance's tokens."""
+        ids = torch.cat([row.ids.flatten() for row in self.rows])
+        return [ids[start:end] for start, _, end in self.spans.tolist()]
 
 
 class MediaBatch(NamedTuple):
@@ -36,9 +45,16 @@ class Batch(NamedTuple):
     valid: Tensor  # [window, unit]
     owned: Tensor  # [window, unit]: the children that this window decides
     speakers: Tensor  # [window, unit], negative if unknown
+    acts: Tensor  # [window, unit], NO_LABEL where there is none to learn
     candidates: Tensor  # [window, child, parent]
     pair_features: Tensor  # [window, child, parent, feature]
     gold: Tensor  # [window, child, parent]
     labels: Tensor  # [window, child, parent], NO_LABEL where there is none to learn
     text: TextBatch | None
     media: dict[str, MediaBatch]
+
+    def to(self, device: torch.device, non_blocking: bool = False) -> "Batch":
+        moved: Batch = tree_map_only(
+            Tensor, lambda tensor: tensor.to(device, non_blocking=non_blocking), self
+        )
+        return moved

@@ -25,11 +25,13 @@ class Examples:
         dialogues: Sequence[Dialogue],
         config: ModelConfig,
         labels: Sequence[str],
-        tokenizer: Tokenizer | None,
-        media: Mapping[str, MediaSource],
+        tokenizer: Tokenizer | None = None,
+        media: Mapping[str, MediaSource] = {},
+        acts: Sequence[str] = (),
     ) -> None:
         self.dialogues, self.config, self.labels = dialogues, config, labels
-        self._tokenizer, self._media = tokenizer, media
+        self._tokenizer, self._media, self.acts = tokenizer, media, acts
+        self._act_numbers = {act.casefold(): number for number, act in enumerate(acts)}
         self.casts = [Cast(dialogue) for dialogue in dialogues]
         self.clips = {m: [source.usable(d) for d in dialogues] for m, source in media.items()}
         self.windows = [
@@ -57,10 +59,7 @@ class Examples:
             )
             for modality, source in self._media.items()
         }
-        valid, owned, speakers, candidates, features, gold, labels = tensors
-        return Batch(
-            list(indexes), valid, owned, speakers, candidates, features, gold, labels, text, media
-        )
+        return Batch._make([list(indexes), *tensors, text, media])
 
     def teaches(self, index: int) -> bool:
         """Whether a window has any target, which under partial annotation it may not."""
@@ -118,7 +117,8 @@ class Examples:
                 if parent in window.units and candidates[pair]:
                     gold[pair], labels[pair] = True, label
         owned = np.array([unit in window.children for unit in window.units])
-        per_unit = [np.ones_like(owned), owned, speakers]
+        acts = [self._act_numbers.get(u.act().casefold(), NO_LABEL) for u in utterances]
+        per_unit = [np.ones_like(owned), owned, speakers, np.array(acts)]
         return [(a, 1) for a in per_unit] + [(a, 2) for a in (candidates, features, gold, labels)]
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
 
 from mmddp import ranks
-from mmddp.config.schema import AudioConfig, VideoConfig
+from mmddp.config.schema import AudioConfig, ModelConfig, VideoConfig
 from mmddp.console import counted, log, track
 from mmddp.dialogue import Dialogue
 from mmddp.errors import InputError
@@ -27,6 +27,20 @@ class Extractor(Protocol):
         """Changes with any weight or setting that changes the output. None while it trains."""
 
     def extract(self, clip: Tensor) -> Tensor: ...
+
+
+class Unencoded(NamedTuple):
+    """Stands for an encoder, where a system takes clips as they are."""
+
+    config: AudioConfig | VideoConfig
+    fingerprint: None = None
+
+    def extract(self, clip: Tensor) -> Tensor:
+        return clip
+
+
+def unencoded(config: ModelConfig) -> dict[str, Unencoded]:
+    return {modality: Unencoded(getattr(config, modality)) for modality in config.media_modalities}
 
 
 class MediaSource:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
+from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from mmddp.config.schema import TextConfig
@@ -34,10 +36,11 @@ class Tokenizer:
         self.config, self._tokenizer = config, tokenizer
         wrapped = tokenizer("a", return_special_tokens_mask=True)
         ids, special = wrapped["input_ids"], wrapped["special_tokens_mask"]
-        self._opening = ids[: special.index(0)]
-        self._closing = ids[len(ids) - special[::-1].index(0) :]
-        self._room = positions - len(self._opening) - len(self._closing)
-        self._limit = min(config.max_tokens, self._room // 2)
+        self.opening = ids[: special.index(0)]
+        self.closing = ids[len(ids) - special[::-1].index(0) :]
+        self.padding: int = tokenizer.pad_token_id or 0
+        self.room = positions - len(self.opening) - len(self.closing)
+        self._limit = min(config.max_tokens, self.room // 2)
 
     def lines(
         self, dialogue: Dialogue, cast: Cast, units: range, aliases: Sequence[str]
@@ -52,12 +55,12 @@ class Tokenizer:
             text = " ".join(utterance.text.split())
             texts.append(" " + (cast.disguise(text[:cut], aliases) if aliases else text[:cut]))
         distinct = list(dict.fromkeys(names))
-        encoded = self._encode(distinct + texts)
+        encoded = self.encode(distinct + texts)
         prefixes = dict(zip(distinct, encoded, strict=False))
         lines = []
         for unit, name, words in zip(units, names, encoded[len(distinct) :], strict=True):
             prefix = prefixes[name][-min(_NAME_TOKENS, self._limit) :]
-            ids = prefix + words[: self._limit] or [self._tokenizer.pad_token_id or 0]
+            ids = prefix + words[: self._limit] or [self.padding]
             shortened = len(words) > self._limit or len(dialogue.utterances[unit].text) > cut
             lines.append(Line(ids, min(len(prefix), len(ids) - 1), shortened))
         return lines
@@ -68,20 +71,31 @@ class Tokenizer:
         for lines in windows:
             passages += self._passages(lines, count)
             count += len(lines)
-        rows, offset = [], 0
-        spans = [[0, 0, 0]] * count
+        rows, offset, number = [], 0, 0
+        spans, homes = [[0, 0, 0]] * count, [[0, 0]] * count
         for group in _similar_lengths(passages):
             tensors = [torch.tensor(passage.ids) for passage in group]
-            ids = pad_sequence(tensors, True, self._tokenizer.pad_token_id or 0)
+            ids = pad_sequence(tensors, True, self.padding)
             mask = pad_sequence([torch.ones_like(tensor) for tensor in tensors], True)
-            rows.append(TokenRows(ids, mask))
-            for passage in group:
-                for utterance, span in passage.spans.items():
+            owners = np.full(ids.shape, -1)
+            for passage, row in zip(group, owners, strict=True):
+                for line, (utterance, span) in enumerate(passage.spans.items()):
                     spans[utterance] = [offset + position for position in span]
-                offset += ids.shape[1]
-        return TextBatch(rows, torch.tensor(spans))
+                    homes[utterance], row[span[0] : span[2]] = [number, line], line
+                offset, number = offset + ids.shape[1], number + 1
+            rows.append(TokenRows(ids, mask, torch.from_numpy(owners)))
+        return TextBatch(rows, torch.tensor(spans), torch.tensor(homes))
 
-    def _encode(self, texts: list[str]) -> list[list[int]]:
+    def pair(self, first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
+        """Two lines as one input, and which of the two each token belongs to."""
+        opening, closing = first.new_tensor(self.opening), first.new_tensor(self.closing)
+        most = (self.room - len(closing)) // 2
+        ids = torch.cat([opening, first[:most], closing, second[:most], closing])
+        sides = torch.ones_like(ids)
+        sides[: -len(second[:most]) - len(closing)] = 0
+        return ids, sides
+
+    def encode(self, texts: list[str]) -> list[list[int]]:
         texts = [text.encode(errors="replace").decode() for text in texts]  # lone surrogates
         ids: list[list[int]] = self._tokenizer(
             texts, add_special_tokens=False, return_attention_mask=False, verbose=False
@@ -94,15 +108,15 @@ class Tokenizer:
         spans: dict[int, tuple[int, int, int]] = {}
         alone = self.config.scope == "utterance"
         for utterance, line in enumerate(lines, start=first):
-            if spans and (alone or len(ids) + len(line.ids) > self._room):
-                yield _Passage(self._opening + ids + self._closing, spans)
+            if spans and (alone or len(ids) + len(line.ids) > self.room):
+                yield _Passage(self.opening + ids + self.closing, spans)
                 # The next passage starts with the end of this one, for context.
-                keep = 0 if alone else min(self._room // 8, self._room - len(line.ids))
+                keep = 0 if alone else min(self.room // 8, self.room - len(line.ids))
                 ids, spans = ids[-keep:] if keep else [], {}
-            start = len(self._opening) + len(ids)
+            start = len(self.opening) + len(ids)
             spans[utterance] = (start, start + line.first_word, start + len(line.ids))
             ids = ids + line.ids
-        yield _Passage(self._opening + ids + self._closing, spans)
+        yield _Passage(self.opening + ids + self.closing, spans)
 
 
 def _similar_lengths(passages: list[_Passage]) -> list[list[_Passage]]:

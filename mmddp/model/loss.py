@@ -1,23 +1,10 @@
 """The training loss."""
 
-from typing import NamedTuple
-
-import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from mmddp.features.batch import NO_LABEL, Batch
-from mmddp.model.network import Scores
-
-TERMS = {"link": 1.0, "relation": 1.0, "several": 0.5}
-"""The parts of the loss, and their weights."""
-
-
-class Loss(NamedTuple):
-    """Sums, kept apart from their counts so that they can be averaged over several processes."""
-
-    totals: Tensor  # [3]: in the order of TERMS
-    counts: Tensor  # [3]
+from mmddp.model.base import Loss, Scores, Term
 
 
 def parsing_loss(scores: Scores, batch: Batch) -> Loss:
@@ -27,12 +14,22 @@ def parsing_loss(scores: Scores, batch: Batch) -> Loss:
     A child with no gold parent among its candidates adds nothing.
     """
     parents = batch.gold.sum(-1, keepdim=True)
-    links = -(scores.links / parents.clamp(min=1))[batch.gold].sum()
-    labelled = batch.gold & (batch.labels != NO_LABEL)
-    relations = cross_entropy(scores.relations[labelled], batch.labels[labelled], reduction="sum")
+    children = (parents > 0).sum()
     judged = batch.candidates & (parents > 0)
-    several = binary_cross_entropy_with_logits(
-        scores.odds[judged], batch.gold[judged].float(), reduction="sum"
-    )
-    counts = torch.stack([(parents > 0).sum(), labelled.sum(), (parents > 0).sum()])
-    return Loss(torch.stack([links, relations, several]), counts.float())
+    loss = {
+        "link": Term(-(scores.links / parents.clamp(min=1))[batch.gold].sum(), children),
+        "relation": label_term(scores.relations[batch.gold], batch.labels[batch.gold]),
+        "several": Term(pair_loss(scores.odds[judged], batch.gold[judged]), children, 0.5),
+    }
+    if scores.acts is not None:
+        loss["act"] = label_term(scores.acts[batch.owned], batch.acts[batch.owned])
+    return loss
+
+
+def label_term(logits: Tensor, labels: Tensor) -> Term:
+    total = cross_entropy(logits.float(), labels, ignore_index=NO_LABEL, reduction="sum")
+    return Term(total, (labels != NO_LABEL).sum())
+
+
+def pair_loss(odds: Tensor, linked: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(odds.float(), linked.float(), reduction="sum")

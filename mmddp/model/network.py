@@ -1,62 +1,72 @@
 """The whole parser network: encode, fuse, add context, score pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from mmddp.config import ModelConfig
-from mmddp.errors import InputError
 from mmddp.features.batch import Batch
-from mmddp.features.tokens import Tokenizer
-from mmddp.hardware import reuse_freed_memory
+from mmddp.model.base import Loss, ParsingNetwork, Scores
 from mmddp.model.chance import side_stream
 from mmddp.model.clips import ClipEncoder
 from mmddp.model.context import Context
 from mmddp.model.dropout import use_quick_dropout
 from mmddp.model.fusion import Fusion
 from mmddp.model.layout import spread
+from mmddp.model.loss import parsing_loss
 from mmddp.model.pairs import Pairs
 from mmddp.model.pretrained import Pretrained
 from mmddp.model.text import TextEncoder
 
 
-class Scores(NamedTuple):
-    links: Tensor  # [window, child, parent]: log-probabilities over each child's candidates
-    odds: Tensor  # [window, child, parent]: log-odds that the pair is one of the child's links
-    relations: Tensor  # [window, child, parent, relation]: logits
+class Encoded(NamedTuple):
+    units: Tensor  # [window, unit, width]
+    pairs: Tensor  # [pair, width], over the batch's candidates in order
     gates: Tensor  # [window, unit, modality]
 
 
-class Network(nn.Module):
-    def __init__(self, config: ModelConfig, labels: Sequence[str]) -> None:
-        super().__init__()
-        self.config, self.labels = config, list(labels)
+class Network(ParsingNetwork):
+    def __init__(
+        self, config: ModelConfig, labels: Sequence[str], acts: Sequence[str] = ()
+    ) -> None:
+        super().__init__(config, labels, acts)
         encoders: dict[str, Pretrained] = {}
         for modality in config.modalities:
             with side_stream(modality):
                 encoders[modality] = _load_encoder(modality, config)
         self.clip_encoders = {m: e for m, e in encoders.items() if isinstance(e, ClipEncoder)}
         text = encoders.get("text")
-        self.tokenizer: Tokenizer | None = text.tokenizer if isinstance(text, TextEncoder) else None
+        self.tokenizer = text.tokenizer if isinstance(text, TextEncoder) else None
 
         self.encoders = nn.ModuleDict(encoders)
         shapes = {m: (e.tokens, e.width) for m, e in encoders.items()}
         self.fusion = Fusion(shapes, config) if shapes else None
         self.context = Context(config)
-        self.pairs = Pairs({m: e.width for m, e in self.clip_encoders.items()}, config)
-        self.link_head = _head(config, 1)
-        self.relation_head = _head(config, max(len(labels), 1))
-        self.several_head = _head(config, 1) if config.pairs.several else None
+        heads = text.heads if isinstance(text, TextEncoder) else 0
+        self.pairs = Pairs({m: e.width for m, e in self.clip_encoders.items()}, heads, config)
+        self.link_head = head(config, 1)
+        self.relation_head = head(config, max(len(labels), 1))
+        self.several_head = head(config, 1) if config.pairs.several else None
         if self.several_head is not None:
             for weight in self.several_head[-1].parameters():
                 nn.init.zeros_(weight)
+        with side_stream("acts"):
+            self.act_head = head(config, len(acts)) if acts else None
         use_quick_dropout(self)
 
     def forward(self, batch: Batch) -> Scores:
-        inputs = {"text": batch.text, **batch.media}
-        features = {m: encoder(inputs[m]) for m, encoder in self.encoders.items()}
+        return self.score(self.encode(batch), batch)
+
+    def loss(self, batch: Batch) -> Loss:
+        return parsing_loss(self(batch), batch)
+
+    def encode(self, batch: Batch) -> Encoded:
+        features, attention = {}, None
+        if batch.text is not None:
+            features["text"], attention = self.encoders["text"](batch.text)
+        features |= {m: self.encoders[m](clips) for m, clips in batch.media.items()}
         present = self._presence(batch)
         if self.fusion is not None:
             fused, gates = self.fusion(features, present, batch.valid)
@@ -64,29 +74,17 @@ class Network(nn.Module):
             fused = batch.valid.new_zeros(len(present["text"]), self.config.network.width).float()
             gates = fused[:, :0]
         units = self.context(spread(fused, batch.valid), batch.speakers, batch.valid)
-        pairs = self.pairs(units, features, present, batch)
-        # Finite, so that rows of padding give no NaN.
-        links = spread(self.link_head(pairs).float()[:, 0], batch.candidates, -1e30)
-        links = links.log_softmax(-1)
+        pairs = self.pairs(units, attention, features, present, batch)
+        return Encoded(units, pairs, spread(gates, batch.valid))
+
+    def score(self, encoded: Encoded, batch: Batch) -> Scores:
+        """`links` holds log-probabilities."""
+        units, pairs, gates = encoded
+        links = choose_parents(self.link_head(pairs), batch.candidates)
         relations = spread(self.relation_head(pairs).float(), batch.candidates)
         odds = spread(self._odds(links[batch.candidates], pairs), batch.candidates)
-        return Scores(links, odds, relations, spread(gates, batch.valid))
-
-    def place(self, device: torch.device, dtype: torch.dtype) -> None:
-        """Get ready to run on a device, under autocast to `dtype`."""
-        self.to(device)
-        if device.type == "cpu":
-            reuse_freed_memory()
-        for encoder in self.modules():
-            if isinstance(encoder, Pretrained):
-                encoder.place(device, dtype)
-
-    def freeze(self) -> None:
-        """Get ready to parse. After this the network can be neither trained nor saved."""
-        for encoder in list(self.modules()):
-            if isinstance(encoder, Pretrained):
-                encoder.freeze()
-        self.requires_grad_(False).eval()
+        acts = None if self.act_head is None else self.act_head(units).float()
+        return Scores(links, odds, relations, gates, acts)
 
     def silence(self, modalities: Sequence[str]) -> None:
         """Zero the last weights on each path from these modalities, so they start with no say."""
@@ -96,20 +94,6 @@ class Network(nn.Module):
             for name, weight in self.trained_weights().items():
                 if name.rpartition(".")[0] in paths:
                     weight.zero_()
-
-    def trained_weights(self) -> dict[str, Tensor]:
-        """All that a saved model needs beside its pretrained encoders."""
-        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
-
-    def load_trained_weights(self, weights: Mapping[str, Tensor]) -> None:
-        expected = {name: weight.shape for name, weight in self.trained_weights().items()}
-        found = {name: weight.shape for name, weight in weights.items()}
-        if misfits := sorted(name for name, _ in expected.items() ^ found.items()):
-            raise InputError(
-                f"the weights do not fit the settings and encoders, starting at {misfits[0]}. "
-                "Use the files and encoders that were saved together."
-            )
-        self.load_state_dict(weights, strict=False)
 
     def _odds(self, shares: Tensor, pairs: Tensor) -> Tensor:
         """Two parents get half of the softmax each, as two rivals do. A head tells which it is."""
@@ -132,6 +116,12 @@ class Network(nn.Module):
         return {"text": batch.valid[batch.valid], **present}
 
 
+def choose_parents(logits: Tensor, candidates: Tensor) -> Tensor:
+    """From [pair, 1] to log-probabilities over each child's candidates, [window, child, parent]."""
+    # Finite, so that rows of padding give no NaN.
+    return spread(logits.float()[:, 0], candidates, -1e30).log_softmax(-1)
+
+
 def _load_encoder(modality: str, config: ModelConfig) -> Pretrained:
     """The imports are here so that text alone does not wait for torchaudio and torchvision."""
     if modality == "audio":
@@ -142,9 +132,9 @@ def _load_encoder(modality: str, config: ModelConfig) -> Pretrained:
         from mmddp.model.video import VideoEncoder
 
         return VideoEncoder(config.video)
-    return TextEncoder(config.text)
+    return TextEncoder(config.text, config.pairs.attention)
 
 
-def _head(config: ModelConfig, outputs: int) -> nn.Sequential:
+def head(config: ModelConfig, outputs: int) -> nn.Sequential:
     width = config.network.width
     return nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, outputs))

@@ -10,50 +10,61 @@ from mmddp.config import ModelConfig
 from mmddp.features.batch import Batch
 from mmddp.features.pairs import FEATURE_VALUES, STRUCTURE_FEATURES, TIMING_FEATURES
 from mmddp.model.chance import side_stream
-from mmddp.model.layout import spread, window_mean
+from mmddp.model.layout import pair_ends, spread, window_mean
+from mmddp.model.text import Attention
 
+FEATURES_WIDTH = (STRUCTURE_FEATURES + TIMING_FEATURES) * (FEATURE_VALUES - 1)
 _LIKENESS_VIEWS, _LIKENESS_WIDTH = 4, 16
 
 
+def one_hot_features(categories: Tensor) -> Tensor:
+    """From [pair, feature] to [pair, FEATURES_WIDTH]. An unknown feature is all zeros."""
+    known = torch.arange(1, FEATURE_VALUES, device=categories.device)
+    return (categories[..., None] == known).flatten(1)
+
+
 class Pairs(nn.Module):
-    def __init__(self, media_widths: Mapping[str, int], config: ModelConfig) -> None:
+    def __init__(
+        self, media_widths: Mapping[str, int], text_heads: int, config: ModelConfig
+    ) -> None:
         super().__init__()
         width = config.network.width
         self.child, self.parent = nn.Linear(width, width), nn.Linear(width, width, bias=False)
         self.root = nn.Parameter(torch.zeros(width))
         self.product = nn.Linear(width, 2 * width) if config.pairs.product else None
         # Zeros, so that a feature which training never saw, such as timing, has no effect.
-        count = STRUCTURE_FEATURES + TIMING_FEATURES
-        self.features = nn.Parameter(torch.zeros(count * (FEATURE_VALUES - 1), width))
+        self.features = nn.Parameter(torch.zeros(FEATURES_WIDTH, width))
+        self.attention = nn.Parameter(torch.zeros(2 * text_heads, width)) if text_heads else None
+        self.dropout = nn.Dropout(config.network.dropout)
         with side_stream("likeness"):
             self.likeness = nn.ModuleDict(
                 {m: _Likeness(w, config) for m, w in media_widths.items() if config.pairs.likeness}
             )
-        self.layers = nn.ModuleList(_PairAttention(config) for _ in range(config.pairs.layers))
+        self.layers = nn.ModuleList(PairAttention(config) for _ in range(config.pairs.layers))
         self.norm = nn.LayerNorm(width)
 
     def forward(
         self,
         units: Tensor,
+        attention: Attention | None,
         media: Mapping[str, Tensor],
         present: Mapping[str, Tensor],
         batch: Batch,
     ) -> Tensor:
         """From [window, unit, width] to [pair, width], over `batch.candidates` in order."""
-        window, child, parent = batch.candidates.nonzero(as_tuple=True)
-        child, parent = (window * units.shape[1] + index for index in (child, parent))
-        units = units.flatten(0, 1)
+        child, parent = pair_ends(batch.candidates, batch.valid)
+        units = units[batch.valid]
         pairs = self.child(units).index_select(0, child) + self.parent(units).index_select(
             0, parent
         )
         if self.product is not None:
             left, right = self.product(units).chunk(2, dim=1)
             pairs = pairs + left.index_select(0, child) * right.index_select(0, parent)
-        categories = batch.pair_features[batch.candidates]
-        known = torch.arange(1, FEATURE_VALUES, device=units.device)
-        chosen = (categories[..., None] == known).flatten(1).to(pairs.dtype)
+        chosen = one_hot_features(batch.pair_features[batch.candidates]).to(pairs.dtype)
         # Scaled up so that these few weights learn as fast as the many beside them.
         pairs = pairs + 8 * (chosen @ self.features + (child == parent)[:, None] * self.root)
+        if attention is not None:
+            pairs = pairs + self.dropout(attention.between(child, parent)) @ self.attention
         for modality, likeness in self.likeness.items():
             with side_stream(modality):
                 pairs = pairs + likeness(media[modality], present[modality], batch)
@@ -94,7 +105,7 @@ class _Likeness(nn.Module):
         return result
 
 
-class _PairAttention(nn.Module):
+class PairAttention(nn.Module):
     """Each pair attends to the pairs with its child, and to the pairs with its parent.
 
     This is axial attention (Ho et al., 2019) over the child-by-parent table, with half of the

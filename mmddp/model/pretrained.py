@@ -58,9 +58,7 @@ class Pretrained(nn.Module):
         self.tuning = config.tuning
         architecture = from_pretrained(AutoConfig, config.encoder)
         self.adjust(architecture)
-        self.model: Any = from_pretrained(
-            AutoModel, config.encoder, config=architecture, dtype=torch.float32
-        )
+        self.model: Any = self.load(config.encoder, architecture)
         if self.model.main_input_name != self.input_name or architecture.is_encoder_decoder:
             raise self.unsuitable(config)
         if getattr(self.model, "pooler", None) is not None:
@@ -68,9 +66,20 @@ class Pretrained(nn.Module):
         self.model.requires_grad_(self.tuning == "full")
         if self.tuning == "lora":
             self._add_adapters(config)
+        for parameter in self.model.parameters():
+            if parameter.requires_grad:  # whatever precision the checkpoint has
+                parameter.data = parameter.data.float()
 
     def adjust(self, architecture: Any) -> None:
         """Change the model's own config before it is built."""
+
+    def load(self, name: str, architecture: Any) -> Any:
+        return from_pretrained(AutoModel, name, config=architecture, dtype=torch.float32)
+
+    def adapted_part(self) -> nn.Module:
+        """The part of the model that gets LoRA."""
+        part: nn.Module = self.model
+        return part
 
     def unsuitable(self, config: EncoderConfig) -> InputError:
         return InputError(f"{config.encoder!r} is not an encoder like {self.family}. Choose one.")
@@ -91,11 +100,14 @@ class Pretrained(nn.Module):
         """Keep weights that do not train in the dtype they run in, to save casting every step."""
         self.to(device)
         if device.type == "cpu":  # where the fused kernel is the slower one at these lengths
-            with _quiet():
-                self.model.set_attn_implementation("eager")
+            self.attend_eagerly()
         for parameter in self.model.parameters():
             if not parameter.requires_grad:
                 parameter.data = parameter.data.to(dtype)
+
+    def attend_eagerly(self) -> None:
+        with _quiet():
+            self.model.set_attn_implementation("eager")
 
     def _add_adapters(self, config: EncoderConfig) -> None:
         """Adapt the upper layers, so that the backward pass can stop short of the lower ones."""
@@ -103,14 +115,14 @@ class Pretrained(nn.Module):
 
         layer_of = {
             name: next((int(part) for part in name.split(".") if part.isdigit()), 0)
-            for name, module in self.model.named_modules()
+            for name, module in self.adapted_part().named_modules()
             if type(module) in (nn.Linear, Conv1D)  # the second is GPT-2's linear layer
         }
         lowest = int((1 - config.lora_depth) * (1 + max(layer_of.values())))
         targets = [name for name, layer in layer_of.items() if layer >= lowest]
         rank = config.lora_rank
         inject_adapter_in_model(
-            LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets), self.model
+            LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets), self.adapted_part()
         )
         for module in self.model.modules():
             if hasattr(module, "lora_A"):

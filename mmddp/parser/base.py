@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mmddp.console import log
 from mmddp.decoding import find_decoder
-from mmddp.dialogue import Dialogue, Link
+from mmddp.dialogue import PREDICTED_ACT, Dialogue, Link
 from mmddp.errors import InputError, unknown
 from mmddp.evaluation.baseline import BASELINES
 from mmddp.files import StrPath
@@ -14,7 +14,7 @@ from mmddp.media.clips import attach_media
 from mmddp.parser.shuffling import shuffled, texts, with_texts
 
 INVALID = "invalid_answer"
-_WRITTEN_BY_PARSERS = ("candidates", "gates", "masked", INVALID)
+_WRITTEN_BY_PARSERS = ("candidates", "gates", "masked", INVALID, PREDICTED_ACT)
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Parser(ABC):
             find_decoder(decoder)  # a bad name fails before the work
         mask = _modalities(mask, "mask", ["audio", "video"])
         shuffle = _modalities(shuffle, "shuffle", ["text", "audio", "video"])
-        blank = [unparsed(dialogue) for dialogue in attach_media(list(dialogues), media)]
+        blank = [self.blank(dialogue) for dialogue in attach_media(list(dialogues), media)]
         if media is not None and not mask_bad_media:
             self.check_viewable(blank)
         if not (self._reads_media or shuffle) and any(map(_has_media, blank)):
@@ -98,6 +98,10 @@ class Parser(ABC):
             return self.predict(blank, options)
         mixed = with_texts(blank, shuffled(texts(blank), seed, "text"))
         return with_texts(self.predict(mixed, options), texts(blank))
+
+    def blank(self, dialogue: Dialogue) -> Dialogue:
+        """What this parser may see of a dialogue."""
+        return unparsed(dialogue)
 
     def check_viewable(self, dialogues: Sequence[Dialogue]) -> None:
         """Refuse a recording that does not fit. A model that reads it finds that out anyway."""
@@ -116,7 +120,7 @@ class Parser(ABC):
 
     @abstractmethod
     def predict(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
-        """What `parse` does once it has checked its arguments and taken off any links."""
+        """What `parse` does once it has checked its arguments and made the dialogues blank."""
 
 
 @dataclass(eq=False)

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from mmddp.config.schema import Calibration
 from mmddp.decoding import ROOT, Arcs, find_decoder
 from mmddp.decoding.calibration import calibrate, confidence
-from mmddp.dialogue import Dialogue, Link
+from mmddp.dialogue import PREDICTED_ACT, Dialogue, Link
 from mmddp.features.batch import Batch
 from mmddp.features.examples import Examples
-from mmddp.model.network import Scores
+from mmddp.model.base import Scores
 from mmddp.parser.base import ParseOptions, unparsed
 
 
@@ -28,22 +28,26 @@ class WindowScores(NamedTuple):
     odds: NDArray[np.float32]
     relation: NDArray[np.int64]
     gates: NDArray[np.float32]  # [child, modality]
+    acts: NDArray[np.int64]  # [child]
 
 
 def split_scores(examples: Examples, batch: Batch, scores: Scores) -> dict[int, WindowScores]:
     """A batch's scores by window number."""
-    wanted = batch.candidates & batch.owned[..., None]
+    wanted = batch.candidates & batch.owned[..., None] & scores.links.isfinite()
     likeliest = torch.argmax(scores.relations, -1)
-    tensors = wanted, batch.owned, scores.links, scores.odds, likeliest, scores.gates
+    best_acts = torch.zeros_like(batch.acts) if scores.acts is None else scores.acts.argmax(-1)
+    tensors = wanted, batch.owned, scores.links, scores.odds, likeliest, scores.gates, best_acts
     rows = zip(batch.windows, *(tensor.cpu().numpy() for tensor in tensors), strict=True)
     result = {}
-    for window, mask, owned, links, odds, relations, gates in rows:
+    for window, mask, owned, links, odds, relations, gates, acts in rows:
         start = examples.windows[window].units.start
         child, parent = np.nonzero(mask)
         parent = np.where(parent == child, ROOT, start + parent)
-        result[window] = WindowScores(
-            start + child, parent, links[mask], odds[mask], relations[mask], gates[owned]
+        of_arcs, of_children = (
+            (links[mask], odds[mask], relations[mask]),
+            (gates[owned], acts[owned]),
         )
+        result[window] = WindowScores(start + child, parent, *of_arcs, *of_children)
     return result
 
 
@@ -117,6 +121,9 @@ def _graph(
         for note, gates in zip(notes, whole.gates.tolist(), strict=True):
             rounded = (round(gate, 4) for gate in gates)
             note["gates"] = dict(zip(examples.config.modalities, rounded, strict=True))
+    if examples.acts:
+        for note, act in zip(notes, whole.acts.tolist(), strict=True):
+            note[PREDICTED_ACT] = examples.acts[act]
     links = [link(arc) for arc in chosen if arcs.parent[arc] != ROOT]
     return replace(noted(examples, position, notes), links=links)
 

@@ -1,7 +1,6 @@
 """Parsing with a trained network."""
 
 import torch
-from torch.utils._pytree import tree_map_only
 
 from mmddp import ranks
 from mmddp.console import track
@@ -9,11 +8,10 @@ from mmddp.dialogue import Dialogue
 from mmddp.features.batching import plan_batches
 from mmddp.features.examples import Examples
 from mmddp.hardware import autocast, find_device, find_dtype
-from mmddp.model.network import Network
 from mmddp.parser.base import ParseOptions
 from mmddp.parser.folder import SavedModel
 from mmddp.parser.graphs import WindowScores, build_graphs, split_scores
-from mmddp.parser.stored import StoredParser
+from mmddp.parser.stored import StoredParser, build_network
 
 
 def parsing_batches(examples: Examples, device: torch.device) -> list[list[int]]:
@@ -27,21 +25,24 @@ class NeuralParser(StoredParser):
         self.device = find_device(device)
         self.dtype = find_dtype(precision, self.device.type)
         with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random state alone
-            self.network = Network(self.description.config, self.description.labels)
+            self.network = build_network(self.description)
         self.network.load_trained_weights(saved.weights)
         self.network.freeze()
         self.network.place(self.device, self.dtype)
 
     def predict(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
+        examples, scores = self.scores(dialogues, options)
+        return list(build_graphs(examples, scores, self.description.calibration, options).values())
+
+    def scores(
+        self, dialogues: list[Dialogue], options: ParseOptions
+    ) -> tuple[Examples, dict[int, WindowScores]]:
         network = self.network
         examples = self.examples(dialogues, options, network.clip_encoders, network.tokenizer)
         batches = ranks.share(parsing_batches(examples, self.device))
         scores: dict[int, WindowScores] = {}
         with torch.inference_mode(), autocast(self.device, self.dtype):
             for windows in track(batches, "Parsing", len(batches)):
-                batch = tree_map_only(
-                    torch.Tensor, lambda t: t.to(self.device), examples.batch(windows)
-                )
+                batch = examples.batch(windows).to(self.device)
                 scores |= split_scores(examples, batch, network(batch))
-        graphs = build_graphs(examples, ranks.union(scores), self.description.calibration, options)
-        return list(graphs.values())
+        return examples, ranks.union(scores)

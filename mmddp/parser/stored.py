@@ -5,9 +5,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
-from mmddp.config.schema import NETWORK_SYSTEMS
-from mmddp.config.stored import DESCRIPTION
+from mmddp.config.stored import DESCRIPTION, Description
+from mmddp.config.systems import MAIN_NETWORK, WITHOUT_NETWORK
 from mmddp.dialogue import Dialogue
 from mmddp.errors import InputError
 from mmddp.features.examples import Examples
@@ -19,6 +20,9 @@ from mmddp.parser.base import ParseOptions, Parser
 from mmddp.parser.folder import SavedModel, write_model
 from mmddp.parser.language import check_language
 from mmddp.parser.shuffling import shuffled
+
+if TYPE_CHECKING:
+    from mmddp.model.base import ParsingNetwork
 
 _REMEDY = (
     "Point --media at the files, or go without: --mask-bad-media for these clips, "
@@ -58,7 +62,9 @@ class StoredParser(Parser):
             mask_bad=options.mask_bad_media,
             remedy=_REMEDY,
         )
-        examples = Examples(dialogues, description.config, description.labels, tokenizer, media)
+        examples = Examples(
+            dialogues, description.config, description.labels, tokenizer, media, description.acts
+        )
         for modality in examples.clips.keys() & options.shuffle:
             examples.clips[modality] = shuffled(examples.clips[modality], options.seed, modality)
         return examples
@@ -66,12 +72,22 @@ class StoredParser(Parser):
 
 def open_parser(saved: SavedModel, device: str | None, precision: str) -> Parser:
     system = saved.description.system
-    if system in NETWORK_SYSTEMS:
-        from mmddp.parser.neural import NeuralParser
+    if system in WITHOUT_NETWORK:
+        parser: Parser = system_module(system).load(saved)
+        return parser
+    from mmddp.parser.given_pairs import PairLabeller
+    from mmddp.parser.neural import NeuralParser
 
-        return NeuralParser(saved, device, precision)
-    parser: Parser = system_module(system).load(saved)
-    return parser
+    return (PairLabeller if system == "relations" else NeuralParser)(saved, device, precision)
+
+
+def build_network(description: Description) -> "ParsingNetwork":
+    """The untrained network of a model."""
+    from mmddp.model.network import Network  # which a system without one need not wait for
+
+    system = description.system
+    kind = Network if system in MAIN_NETWORK else system_module(system).Network
+    return kind(description.config, description.labels, description.acts)
 
 
 def system_module(system: str) -> ModuleType:

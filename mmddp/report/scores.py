@@ -34,8 +34,10 @@ def score_table(result: Result, subject: str) -> Table:
     title = f"{subject} (protocol {result['protocol']}{partial})"
     error = result.get("calibration_error")
     note = "" if error is None else f"The links' expected calibration error is {error:.3f}."
+    if (acts := result.get("act_accuracy")) is not None:
+        note += f" Dialogue acts have an accuracy of {acts:.2f}."
     columns = ["Score", "Precision", "Recall", "F1", "Attach-to-previous"]
-    return Table("scores", title, columns, rows, note)
+    return Table("scores", title, columns, rows, note.strip())
 
 
 def evaluation_report(result: Result, subject: str) -> Report:

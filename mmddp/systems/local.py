@@ -59,7 +59,8 @@ class LocalParser(StoredParser):
             odds, relations = logits[:, 0], logits[:, 1:].argmax(1)
             gates = np.ones((len(window.children), len(self.modalities)), np.float32)
             parent = np.where(parent == child, ROOT, parent)
-            result[number] = WindowScores(child, parent, odds, odds, relations, gates)
+            acts = np.zeros(len(window.children), np.int64)
+            result[number] = WindowScores(child, parent, odds, odds, relations, gates, acts)
         return result
 
 
@@ -74,7 +75,7 @@ def fit(config: Config, splits: Splits) -> SavedModel:
     require_extra("local", "sklearn")
     train, settings = splits.dialogues["train"], config.model_part()
     labels = learnable_labels(train)
-    examples = Examples(train, settings, labels, None, {})
+    examples = Examples(train, settings, labels)
     windows = [_pairs(examples, number) for number in range(len(examples.windows))]
     features = sparse.vstack([window.features for window in windows], "csr")
     gold = np.concatenate([window.gold for window in windows])
@@ -87,7 +88,7 @@ def fit(config: Config, splits: Splits) -> SavedModel:
     weights = {"weights": torch.from_numpy(np.column_stack([link[:, 1] - link[:, 0], relation]))}
 
     description = Description(system="local", labels=labels, config=settings)
-    dev = Examples(splits.dialogues["dev"], settings, labels, None, {})
+    dev = Examples(splits.dialogues["dev"], settings, labels)
     calibration = fit_calibration(dev, LocalParser(SavedModel(description, weights)).scores(dev))
     return SavedModel(description.model_copy(update={"calibration": calibration}), weights)
 

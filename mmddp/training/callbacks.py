@@ -61,6 +61,7 @@ class RunFiles(Callback):
             description = Description(
                 system=self.folder.config.system,
                 labels=network.labels,
+                acts=tuple(network.acts),
                 config=network.config,
                 calibration=self.module.calibration,
             )

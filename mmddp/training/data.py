@@ -17,7 +17,7 @@ from mmddp.features.batching import plan_batches
 from mmddp.features.examples import Examples
 from mmddp.features.media import prepare_media
 from mmddp.features.store import FeatureStore
-from mmddp.model.network import Network
+from mmddp.model.base import ParsingNetwork
 from mmddp.parser.neural import parsing_batches
 
 _REMEDY = (
@@ -37,7 +37,7 @@ class _Batches(Dataset[Batch]):
 
 class DialogueData(LightningDataModule):
     def __init__(
-        self, config: Config, splits: Splits, network: Network, dtype: torch.dtype
+        self, config: Config, splits: Splits, network: ParsingNetwork, dtype: torch.dtype
     ) -> None:
         super().__init__()
         self.config, self.splits, self.network, self.dtype = config, splits, network, dtype
@@ -72,7 +72,9 @@ class DialogueData(LightningDataModule):
                     "shortened": sum(source.shortened[clip] for clip in read),
                 }
         self.examples = {
-            split: Examples(dialogues, network.config, network.labels, network.tokenizer, media)
+            split: Examples(
+                dialogues, network.config, network.labels, network.tokenizer, media, network.acts
+            )
             for split, dialogues in self.splits.dialogues.items()
             if split != "test"
         }

@@ -1,6 +1,7 @@
 """Getting a run's model into its folder: by Lightning, or by a system's own means."""
 
 import time
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
@@ -8,13 +9,13 @@ import torch
 from mmddp.config import Config
 from mmddp.console import counted, log
 from mmddp.corpora.splits import Splits
+from mmddp.dialogue.cutting import linked_pairs
 from mmddp.errors import InputError
 from mmddp.hardware import precision_name
 from mmddp.launch import is_first_process
 from mmddp.parser import Parser
 from mmddp.parser.folder import read_model, write_model
-from mmddp.parser.neural import NeuralParser
-from mmddp.parser.stored import system_module
+from mmddp.parser.stored import open_parser, system_module
 from mmddp.training.callbacks import RunFiles
 from mmddp.training.data import DialogueData
 from mmddp.training.folder import RunFolder
@@ -45,7 +46,12 @@ def fit_network(config: Config, splits: Splits, folder: RunFolder, clock: Clock)
     dtype = training_dtype(config.trainer)
     trainer = build_trainer(folder, dtype)
     torch.manual_seed(config.seed)
+    if config.system == "relations":
+        pairs = {split: linked_pairs(whole) for split, whole in splits.dialogues.items()}
+        splits = replace(splits, dialogues=pairs)
     network = starting_network(config, splits.dialogues["train"])
+    if splits.auxiliary:
+        network.learn_also_from(splits.auxiliary)
     data = DialogueData(config, splits, network, dtype)
     module = ParserModule(config, network, data)
     files = RunFiles(folder, module)
@@ -71,7 +77,7 @@ def fit_network(config: Config, splits: Splits, folder: RunFolder, clock: Clock)
     saved = read_model(folder.model) if trainer.is_global_zero else None
     saved = trainer.strategy.broadcast(saved)  # a network drive may lag behind its writer
     assert saved is not None
-    parser = NeuralParser(saved, str(trainer.strategy.root_device), precision_name(dtype))
+    parser = open_parser(saved, str(trainer.strategy.root_device), precision_name(dtype))
     return Fitted(parser, precision_name(dtype), files.best["epoch"], data.media_report)
 
 

@@ -9,13 +9,13 @@ from pytorch_lightning.utilities.exceptions import SIGTERMException
 
 from mmddp import ranks
 from mmddp.config import Config, load_config
-from mmddp.config.schema import NETWORK_SYSTEMS
+from mmddp.config.systems import WITHOUT_NETWORK
 from mmddp.console import log
 from mmddp.corpora.splits import Splits, load_splits
 from mmddp.evaluation import evaluate
 from mmddp.files import StrPath
 from mmddp.formats import write
-from mmddp.parser.base import INVALID, ParseOptions, unparsed
+from mmddp.parser.base import INVALID, ParseOptions
 from mmddp.training.fitting import Clock, fit_network, fit_system
 from mmddp.training.folder import FORMAT, RunFolder
 from mmddp.training.trainer import check_settings, lightning_tamed
@@ -56,14 +56,14 @@ def train(config: Config | StrPath, overrides: Iterable[str] = ()) -> Run:
 
 
 def _run(config: Config, splits: Splits, folder: RunFolder, clock: Clock) -> dict[str, Any]:
-    fit = fit_network if config.system in NETWORK_SYSTEMS else fit_system
+    fit = fit_system if config.system in WITHOUT_NETWORK else fit_network
     fitted = fit(config, splits, folder, clock)
     writes = ranks.rank_and_size()[0] == 0
     options = ParseOptions(mask_bad_media=config.data.mask_bad_media, store=config.data.store)
     scores, invalid = {}, {}
     for split, gold in splits.dialogues.items():
         if split != "train":
-            predicted = fitted.parser.predict([unparsed(dialogue) for dialogue in gold], options)
+            predicted = fitted.parser.predict(list(map(fitted.parser.blank, gold)), options)
             if writes:
                 write(predicted, folder.path / "predictions" / f"{split}.jsonl")
             scores[split] = evaluate(gold, predicted, config.protocol)

@@ -16,8 +16,7 @@ from mmddp.evaluation.counts import Counts, Score
 from mmddp.evaluation.scores import headline
 from mmddp.features.batch import Batch
 from mmddp.hardware import release_freed_memory
-from mmddp.model.loss import TERMS, parsing_loss
-from mmddp.model.network import Network
+from mmddp.model.base import ParsingNetwork
 from mmddp.parser.base import ParseOptions
 from mmddp.parser.graphs import WindowScores, build_graphs, fit_calibration, split_scores
 from mmddp.training.data import DialogueData
@@ -25,7 +24,7 @@ from mmddp.training.metric import GraphCounts
 
 
 class ParserModule(LightningModule):
-    def __init__(self, config: Config, network: Network, data: DialogueData) -> None:
+    def __init__(self, config: Config, network: ParsingNetwork, data: DialogueData) -> None:
         super().__init__()
         self.config, self.network, self.data = config, network, data
         self.metric = GraphCounts(config.protocol)
@@ -42,12 +41,14 @@ class ParserModule(LightningModule):
         torch.manual_seed(int(entropy.generate_state(1)[0]))
 
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
-        totals, counts = parsing_loss(self.network(batch), batch)
+        terms = self.network.loss(batch)
+        counts = torch.stack([term.items for term in terms.values()]).float()
         # Dividing by the mean count makes DDP's mean gradient that of the combined batch.
         counts = self.trainer.strategy.reduce(counts, reduce_op="mean")
+        totals = torch.stack([term.total for term in terms.values()])
         losses = totals / counts.clamp(min=1 / self.trainer.world_size)
-        self.log_dict({f"train/{name}_loss": losses[i] for i, name in enumerate(TERMS)})
-        loss: Tensor = (losses * losses.new_tensor([*TERMS.values()])).sum()
+        self.log_dict({f"train/{name}_loss": losses[i] for i, name in enumerate(terms)})
+        loss: Tensor = (losses * losses.new_tensor([t.weight for t in terms.values()])).sum()
         if not loss.isfinite():
             raise InputError(f"the loss is {loss}, so training has diverged. Lower optimizer.lr.")
         return loss

@@ -8,11 +8,13 @@ from torch import Tensor
 
 from mmddp.config import Config
 from mmddp.config.stored import Description, anchor_encoders, find_model
-from mmddp.corpora.splits import learnable_labels
+from mmddp.corpora.splits import learnable_acts, learnable_labels
 from mmddp.dialogue import Dialogue, relation_key
 from mmddp.errors import InputError, located, shown
+from mmddp.model.base import ParsingNetwork
 from mmddp.model.network import Network
 from mmddp.parser.folder import read_model
+from mmddp.parser.stored import build_network
 
 # The settings that give weights their shape or their meaning.
 _ENCODER_KEYS = ["encoder", "tuning", "lora_rank", "lora_depth"]
@@ -25,20 +27,26 @@ _KEYS = {
     "video": [*_ENCODER_KEYS, "tokens"],
 }
 _LABEL_ROWS = "relation_head.2."
+_ACT_ROWS = "act_head.2."
 _GATE = "fusion.gate."
 
 
-def starting_network(config: Config, train: Sequence[Dialogue]) -> Network:
-    labels = learnable_labels(train)
+def starting_network(config: Config, train: Sequence[Dialogue]) -> ParsingNetwork:
+    later = Description(
+        system=config.system,
+        labels=learnable_labels(train),
+        acts=tuple(learnable_acts(train) if config.acts else ()),
+        config=config.model_part(),
+    )
     if config.init is None:
-        return Network(config.model_part(), labels)
+        return build_network(later)
     with located(f"init={config.init}"):
         earlier, weights = read_model(find_model(config.init))
-        _check_fit(earlier, Description(labels=labels, config=config.model_part()))
+        _check_fit(earlier, later)
         # Labels that the data lacks are kept, since a small corpus lacks the rare ones by chance.
         known = set(map(relation_key, earlier.labels))
-        labels = earlier.labels + [label for label in labels if relation_key(label) not in known]
-        network = Network(config.model_part(), labels)
+        labels = earlier.labels + [k for k in later.labels if relation_key(k) not in known]
+        network = Network(later.config, labels, later.acts)
         _take_over(network, earlier, weights)
     return network
 
@@ -68,6 +76,8 @@ def _take_over(network: Network, earlier: Description, weights: dict[str, Tensor
         if name.startswith(_LABEL_ROWS):
             count = len(earlier.labels)
             weight, stored = weight[:count], stored[:count]
+        elif name.startswith(_ACT_ROWS) and tuple(network.acts) != earlier.acts:
+            continue
         elif name.startswith(_GATE) and ours != theirs:
             continue  # it has a row and columns for each modality
         if weight.shape != stored.shape:

@@ -13,7 +13,15 @@ from mmddp.model.audio import AudioEncoder, prosody
 from mmddp.model.dropout import Dropout
 from mmddp.model.loss import parsing_loss
 from mmddp.model.network import Network, Scores
-from tests.support import FIXTURE, chat, examples_for, random_network, tiny_config, write_media
+from tests.support import (
+    FIXTURE,
+    chat,
+    examples_for,
+    random_network,
+    tiny_config,
+    total_loss,
+    write_media,
+)
 
 MODALITIES = ["text", "audio", "video"]
 SUBSETS = ["+".join(s) or "none" for n in range(4) for s in combinations(MODALITIES, n)]
@@ -83,7 +91,7 @@ def test_every_subset_learns_without_loading_the_other_encoders(filmed, subset):
     optimizer = torch.optim.Adam([p for p in network.parameters() if p.requires_grad], 0.02)
     for _ in range(15):
         optimizer.zero_grad()
-        parsing_loss(network(batch), batch).totals.sum().backward()
+        total_loss(network, batch).backward()
         optimizer.step()
     assert network(batch).links[0].argmax(1).tolist() == [0, 0, 1]
 
@@ -95,7 +103,7 @@ def test_tuned_encoders_run_live_and_every_weight_has_a_gradient(filmed, tuning)
     for dialogue, has_media in ((filmed(), True), (chat(3), False)):
         network.zero_grad()
         batch = examples_for(network, [dialogue], mask_bad=True).batch([0])
-        parsing_loss(network(batch), batch).totals.sum().backward()
+        total_loss(network, batch).backward()
         assert not [n for n, p in network.named_parameters() if p.requires_grad and p.grad is None]
         for encoder in network.clip_encoders.values():
             assert any(p.grad.any() for p in encoder.parameters() if p.requires_grad) == has_media
@@ -158,14 +166,30 @@ def test_times_that_training_never_saw_change_nothing():
     torch.testing.assert_close(scores_of(network, [timed]), scores_of(network, [plain]))
 
 
+def test_attention_features_are_the_means_of_the_encoders_own_weights():
+    network = random_network("modalities=text").eval()
+    text = examples_for(network, [chat(2), chat(3)]).batch([0, 1]).text
+    encoder = network.encoders["text"]
+    _, attention = encoder(text)
+    first, _, last = text.lines()[2:]
+    ids = torch.cat([torch.tensor(network.tokenizer.opening), *text.lines()[2:]])
+    ids = torch.cat([ids, torch.tensor(network.tokenizer.closing)])
+    [[heads]] = encoder.model(ids[None], output_attentions=True).attentions
+    early, late = slice(1, 1 + len(first)), slice(-1 - len(last), -1)
+    means = torch.cat([heads[:, late, early].mean((1, 2)), heads[:, early, late].mean((1, 2))])
+    together, apart = attention.between(torch.tensor([4, 4]), torch.tensor([2, 0]))
+    torch.testing.assert_close(together, (len(ids) * means + 0.02).log() + 1)
+    assert not apart.any()
+
+
 def test_the_loss_shares_a_child_among_its_parents():
     network = random_network("modalities=text")
     batch = examples_for(network, [chat(3, [(0, 2, "Comment"), (1, 2)], partial=True)]).batch([0])
     links = torch.tensor([0.5, 0.125, 0.375]).log().expand(1, 3, 3)
-    totals, counts = parsing_loss(
-        Scores(links, torch.zeros(1, 3, 3), torch.zeros(1, 3, 3, 2), None), batch
-    )
-    assert (totals.exp().tolist(), counts.tolist()) == (pytest.approx([4, 2, 8]), [1, 1, 1])
+    scores = Scores(links, torch.zeros(1, 3, 3), torch.zeros(1, 3, 3, 2), None)
+    terms = parsing_loss(scores, batch).values()
+    assert [term.total.exp().item() for term in terms] == pytest.approx([4, 2, 8])
+    assert [term.items for term in terms] == [1, 1, 1]
 
 
 def test_prosody_hears_pitch_and_loudness():

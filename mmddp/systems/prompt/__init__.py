@@ -4,18 +4,16 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from random import Random
-from typing import Any, NamedTuple
-
-from torch import Tensor
+from typing import Any
 
 from mmddp.config import Config
-from mmddp.config.schema import AudioConfig, VideoConfig
 from mmddp.config.stored import Description, Shot
 from mmddp.console import counted, log, track
 from mmddp.corpora.splits import Splits, learnable_labels
 from mmddp.dialogue import RELATIONS, Dialogue, Link
 from mmddp.errors import InputError
 from mmddp.features.examples import Examples
+from mmddp.features.media import unencoded
 from mmddp.features.store import FeatureStore
 from mmddp.parser.base import INVALID, ParseOptions
 from mmddp.parser.folder import SavedModel
@@ -26,24 +24,13 @@ from mmddp.systems.prompt.attachments import attachments
 from mmddp.systems.prompt.endpoint import Endpoint, Message, check_endpoint
 
 
-class _Unencoded(NamedTuple):
-    """Stands for an encoder, where clips are sent as they are."""
-
-    config: AudioConfig | VideoConfig
-    fingerprint: None = None
-
-    def extract(self, clip: Tensor) -> Tensor:
-        return clip
-
-
 class PromptParser(StoredParser):
     def predict(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
         config, labels = self.description.config, self.description.labels
         if options.decoder or options.candidates or options.gates:
             raise InputError("system=prompt has no scores. Drop the decoder, candidates and gates.")
         endpoint = Endpoint(config.prompt, FeatureStore(options.store).folder / "replies")
-        kinds = {m: _Unencoded(getattr(config, m)) for m in config.media_modalities}
-        examples = self.examples(dialogues, options, kinds)
+        examples = self.examples(dialogues, options, unencoded(config))
         opening: list[Message] = [{"role": "system", "content": wording.task(labels)}]
         for shot in self.description.shots:
             opening.append({"role": "user", "content": shot.question})
@@ -51,7 +38,7 @@ class PromptParser(StoredParser):
 
         def ask(number: int) -> str:
             text = wording.question(examples, examples.windows[number])
-            parts = attachments(examples, number)
+            parts = attachments(examples, number) if config.media_modalities else []
             content = [*parts, {"type": "text", "text": text}] if parts else text
             return endpoint.reply([*opening, {"role": "user", "content": content}])
 
@@ -88,7 +75,7 @@ def fit(config: Config, splits: Splits) -> SavedModel:
             f"prompt.shots is {count}, and train has {counted(len(whole), 'dialogue')} with full "
             "labels. Lower it."
         )
-    examples = Examples(Random(config.seed).sample(whole, count), settings, labels, None, {})
+    examples = Examples(Random(config.seed).sample(whole, count), settings, labels)
     shots = tuple(
         Shot(question=wording.question(examples, window), answer=wording.answer(examples, window))
         for window in examples.windows

@@ -1,0 +1,42 @@
+"""A network over pretrained encoders, of which only the trained weights are saved."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+
+from mmddp.errors import InputError
+from mmddp.hardware import reuse_freed_memory
+from mmddp.model.pretrained import Pretrained
+
+
+class Tuned(nn.Module):
+    def place(self, device: torch.device, dtype: torch.dtype) -> None:
+        """Get ready to run on a device, under autocast to `dtype`."""
+        self.to(device)
+        if device.type == "cpu":
+            reuse_freed_memory()
+        for encoder in self.modules():
+            if isinstance(encoder, Pretrained):
+                encoder.place(device, dtype)
+
+    def freeze(self) -> None:
+        """Get ready to parse. After this the network can be neither trained nor saved."""
+        for encoder in list(self.modules()):
+            if isinstance(encoder, Pretrained):
+                encoder.freeze()
+        self.requires_grad_(False).eval()
+
+    def trained_weights(self) -> dict[str, Tensor]:
+        """All that a saved model needs beside its pretrained encoders."""
+        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+
+    def load_trained_weights(self, weights: Mapping[str, Tensor]) -> None:
+        expected = {name: weight.shape for name, weight in self.trained_weights().items()}
+        found = {name: weight.shape for name, weight in weights.items()}
+        if misfits := sorted(name for name, _ in expected.items() ^ found.items()):
+            raise InputError(
+                f"the weights do not fit the settings and encoders, starting at {misfits[0]}. "
+                "Use the files and encoders that were saved together."
+            )
+        self.load_state_dict(weights, strict=False)

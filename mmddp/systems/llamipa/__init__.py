@@ -1,0 +1,153 @@
+"""LLaMIPa (Thompson et al., 2024): a language model writes each new utterance's links.
+
+Each utterance has a letter. After it come its parents, nearest first, each with the relation:
+
+    C Mary: I do => B Question-answer_pair, A Comment,
+"""
+
+from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
+
+import torch
+from torch import Tensor, nn
+
+from mmddp.config import ModelConfig
+from mmddp.errors import InputError
+from mmddp.features.batch import NO_LABEL, Batch
+from mmddp.features.media import unencoded
+from mmddp.model.base import Loss, ParsingNetwork, Scores, Term
+from mmddp.model.layout import spread
+from mmddp.model.loss import label_term
+from mmddp.systems.llamipa.backbone import Backbone, Piece, length, words
+from mmddp.systems.llamipa.reading import Reading
+
+_TASK = "Each line of the dialogue is followed by the lines that it attaches to, and how.\n"
+_UNTYPED = "Link"
+_LAST_RESORT = -1e4  # the score of having no parent
+
+
+class Network(ParsingNetwork):
+    def __init__(self, config: ModelConfig, labels: Sequence[str], acts: Sequence[str]) -> None:
+        super().__init__(config, labels)
+        if config.window.reach >= len(ascii_uppercase):
+            raise InputError(
+                f"window.reach is {config.window.reach}, and system=llamipa has letters for up to "
+                f"{len(ascii_uppercase) - 1}. Lower it."
+            )
+        backbone = Backbone(config)
+        self.encoders = nn.ModuleDict({"text": backbone})
+        self.tokenizer, self.clip_encoders = backbone.tokenizer, unencoded(config)
+        # Each part is tokenized alone, so that parsing writes just the tokens that training saw.
+        encode = backbone.tokenizer.encode
+        self._letters = encode([f" {letter}" for letter in ascii_uppercase])
+        *self._labels, self._untyped = encode([f" {label}," for label in (*labels, _UNTYPED)])
+        task, self._cue, end = encode([_TASK, " =>", "\n"])
+        self._task, self._end = backbone.tokenizer.opening + task, end
+
+    @property
+    def _backbone(self) -> Backbone:
+        backbone = self.encoders["text"]
+        assert isinstance(backbone, Backbone)
+        return backbone
+
+    def forward(self, batch: Batch) -> Scores:
+        """Only the links that it writes are candidates, and their odds are those of the letters."""
+        chances = torch.zeros_like(batch.candidates, dtype=torch.float32)
+        relations = chances.new_zeros(*chances.shape, max(len(self.labels), 1))
+        for window, lines in enumerate(self._lines(batch)):
+            reading = Reading(self._backbone)
+            reading.add([words(self._task)])
+            for child, line in enumerate(lines):
+                reading.add(line)
+                asked = len(reading.pieces)
+                if batch.owned[window, child]:
+                    parents = batch.candidates[window, child, :child].nonzero()[:, 0].tolist()
+                    for parent, label, chance in self._answer(reading, parents):
+                        chances[window, child, parent] = chance
+                        relations[window, child, parent, label] = 1
+                if not (batch.owned[window, child] and self.config.llamipa.history):
+                    reading.rewind(asked)
+                    reading.add([words(self._end)])
+        odds = chances.logit(1e-6)
+        links = odds.masked_fill(chances == 0, -torch.inf)
+        links.diagonal(dim1=1, dim2=2).fill_(_LAST_RESORT)
+        gates = batch.valid[..., None].expand(-1, -1, len(self.config.modalities)).float()
+        return Scores(links, odds, relations, gates)
+
+    def loss(self, batch: Batch) -> Loss:
+        totals = []
+        for pieces, targets in self._lessons(batch):
+            logits, _ = self._backbone(pieces, list(targets))
+            totals.append(label_term(logits, batch.labels.new_tensor([*targets.values()])).total)
+        if not totals:  # every weight must have a gradient all the same
+            totals.append(0 * self._backbone([words(self._task)], [-1])[0].sum())
+        return {"answer": Term(torch.stack(totals).sum(), batch.gold.tril().any(-1).sum())}
+
+    def _lines(self, batch: Batch) -> Iterator[list[list[Piece]]]:
+        """For each window, each utterance's letter, media and text."""
+        assert batch.text is not None
+        texts = iter(batch.text.lines())
+        present = {m: spread(media.present, batch.valid) for m, media in batch.media.items()}
+        clips = {modality: iter(media.items) for modality, media in batch.media.items()}
+        for window, size in enumerate(batch.valid.sum(1).tolist()):
+            yield [
+                [
+                    words(self._letter(unit)),
+                    *(
+                        self._backbone.clip(modality, next(clips[modality]))
+                        for modality in clips
+                        if present[modality][window, unit]
+                    ),
+                    words(next(texts).tolist()),
+                ]
+                for unit in range(size)
+            ]
+
+    def _letter(self, unit: int) -> list[int]:
+        return self._letters[unit % len(self._letters)]
+
+    def _answer(self, reading: Reading, parents: list[int]) -> Iterator[tuple[int, int, float]]:
+        """Each (parent, label, chance). Nothing but a valid answer can be written."""
+        reading.add([words(self._cue)])
+        while True:
+            parent, chance = reading.choose({-1: self._end} | {p: self._letter(p) for p in parents})
+            if parent < 0:
+                return
+            label, _ = reading.choose(dict(enumerate(self._labels or [self._untyped])))
+            yield parent, label, chance
+            parents = [other for other in parents if other < parent]
+
+    def _lessons(self, batch: Batch) -> Iterator[tuple[list[Piece], dict[int, int]]]:
+        """Texts, each with the token that is to follow some of its positions.
+
+        With history, one text teaches a whole window. Without, each answer needs its own.
+        """
+        gold, history = batch.gold.tril(), self.config.llamipa.history
+        for window, lines in enumerate(self._lines(batch)):
+            pieces = [words(self._task)]
+            targets: dict[int, int] = {}
+            for child, line in enumerate(lines):
+                pieces += line
+                if gold[window, child].any():
+                    ids, taught = self._gold(
+                        gold[window, child, :child], batch.labels[window, child]
+                    )
+                    start = length(pieces) - 1
+                    own = {start + place: ids[place] for place in taught}
+                    if history:
+                        pieces, targets = [*pieces, words(ids)], targets | own
+                        continue
+                    yield [*pieces, words(ids)], own
+                pieces.append(words(self._end))
+            if targets:
+                yield pieces, targets
+
+    def _gold(self, parents: Tensor, labels: Tensor) -> tuple[list[int], list[int]]:
+        """A child's answer, and the places in it that are taught. An unknown label is not."""
+        parts = [(self._cue, False)]
+        for parent in reversed(parents.nonzero()[:, 0].tolist()):
+            typed = (label := int(labels[parent])) != NO_LABEL
+            parts.append((self._letter(parent), True))
+            parts.append((self._labels[label] if typed else self._untyped, typed))
+        tokens = [(token, taught) for ids, taught in [*parts, (self._end, True)] for token in ids]
+        return [token for token, _ in tokens], [i for i, (_, taught) in enumerate(tokens) if taught]
