@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from mmddp.formats import read as read
     from mmddp.formats import write as write
     from mmddp.parser import Parser as Parser
+    from mmddp.parser.segmenting import segment as segment
     from mmddp.training import train as train
 
 _HOMES = {
@@ -42,6 +43,7 @@ _HOMES = {
     "load_config": "config",
     "merge": "evaluation.agreement",
     "read": "formats",
+    "segment": "parser.segmenting",
     "split": "corpora.partition",
     "split_at_silences": "dialogue.cutting",
     "stats": "evaluation",

@@ -28,7 +28,7 @@ def parse(
             "--output",
             "-o",
             metavar="OUT",
-            help=".json, .jsonl, .csv, .tsv, .html, .svg, .graphml or .dot",
+            help=".json, .jsonl, .csv, .tsv, .html, .svg, .graphml, .dot or .rels",
         ),
     ] = None,
     candidates: Annotated[
@@ -41,6 +41,9 @@ def parse(
     ] = None,
     mask_bad_media: Annotated[
         bool, typer.Option("--mask-bad-media", help="Go without clips that cannot be read.")
+    ] = False,
+    segment: Annotated[
+        bool, typer.Option("--segment", help="First split English turns into discourse units.")
     ] = False,
     column: Columns = None,
     split_at: SplitAt = None,
@@ -69,6 +72,8 @@ def parse(
     parser = mmddp.Parser.load(model, device=device, precision=precision)
     if media and not mask_bad_media:
         parser.check_viewable(dialogues)
+    if segment:
+        dialogues = mmddp.segment(dialogues, device=device, precision=precision)
     if shared := "TORCHELASTIC_RUN_ID" in os.environ:
         from mmddp.ranks import join_torchrun
 
