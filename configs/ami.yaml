@@ -3,8 +3,6 @@ data:
   root: data/ami
   train: train.jsonl
   dev: dev.jsonl
-pairs:
-  attention: false
   several: false  # a reply has one parent
 trainer:
   max_epochs: 1

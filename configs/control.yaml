@@ -5,6 +5,9 @@ data:
   dev: dev.jsonl
   test: test.jsonl
 modalities: [text, audio, video]
+text:  # the corpus tests the media, so text is read plainly
+  mix: 1
+  masking: 0
 pairs:
-  attention: false  # the corpus tests the media, so text is read plainly
+  attention: false
   several: false  # only the dag and ilp decoders would use it

@@ -6,3 +6,5 @@ data:
   test: test.json
 protocol: shi
 decoder: dag
+trainer:
+  max_epochs: 4

@@ -1,6 +1,5 @@
 # After Bennis et al. (2023). docs/systems.md says where it differs from theirs.
 text:
-  encoder: google-bert/bert-base-cased
   scope: utterance
 window:
   reach: 10

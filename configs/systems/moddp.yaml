@@ -2,6 +2,8 @@
 # Dialogue Discourse Parsing". docs/model.md says where it differs from theirs.
 text:
   scope: utterance
+  mix: 1
+  masking: 0
 network:
   width: 300
   heads: 4

@@ -2,7 +2,8 @@
 data:
   auxiliary: ../molweni/train*.json
 text:
-  encoder: google-bert/bert-base-uncased
+  mix: 1
+  masking: 0
 context:
   speakers: false
 pairs:

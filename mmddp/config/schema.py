@@ -49,6 +49,8 @@ class TextConfig(EncoderConfig):
     scope: Literal["dialogue", "utterance"] = "dialogue"
     aliases: list[str] = _ALIASES.split()
     max_tokens: Annotated[int, Field(ge=4)] = 128
+    mix: PositiveInt = 8
+    masking: Share = 0.08
 
 
 class AudioConfig(EncoderConfig):

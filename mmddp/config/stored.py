@@ -18,7 +18,7 @@ DEFAULT = Path(__file__).parent.parent / "default"
 """The model folder of the parser that comes with the package."""
 
 # What was done before each key existed, where its default does something else.
-_BEFORE = {"pairs": {"several": False, "attention": False}}
+_BEFORE = {"pairs": {"several": False, "attention": False}, "text": {"mix": 1, "masking": 0}}
 
 
 class Shot(Section):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from mmddp.dialogue import Dialogue
+from mmddp.dialogue import Dialogue, relation_key
 
 SPEAKER_GROUPS = ("unknown", "up to 2", "3 to 6", "over 6")
 LENGTH_GROUPS = ("up to 5", "6 to 10", "11 to 15", "16 to 20", "21 to 40", "over 40")
@@ -20,7 +20,7 @@ def length_group(dialogue: Dialogue) -> str:
 
 def type_group(dialogue: Dialogue) -> str:
     """How a DISRPT row's relation is signalled, such as "explicit"."""
-    return str(dialogue.extra.get("rel_type") or "").lower()
+    return relation_key(str(dialogue.extra.get("rel_type") or ""))
 
 
 def genre_group(dialogue: Dialogue) -> str:

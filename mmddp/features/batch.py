@@ -20,6 +20,7 @@ class TokenRows(NamedTuple):
     ids: Tensor  # [passage, token]
     mask: Tensor  # [passage, token]
     lines: Tensor  # [passage, token]: which of the passage's utterances it is of, or -1
+    words: Tensor  # [passage, token]: whether it is of what was said, and not of the name before
 
 
 class TextBatch(NamedTuple):
@@ -53,8 +54,6 @@ class Batch(NamedTuple):
     text: TextBatch | None
     media: dict[str, MediaBatch]
 
-    def to(self, device: torch.device, non_blocking: bool = False) -> "Batch":
-        moved: Batch = tree_map_only(
-            Tensor, lambda tensor: tensor.to(device, non_blocking=non_blocking), self
-        )
+    def on(self, device: torch.device) -> "Batch":
+        moved: Batch = tree_map_only(Tensor, lambda tensor: tensor.to(device), self)
         return moved

@@ -39,6 +39,7 @@ class Tokenizer:
         self.opening = ids[: special.index(0)]
         self.closing = ids[len(ids) - special[::-1].index(0) :]
         self.padding: int = tokenizer.pad_token_id or 0
+        self.mask: int = tokenizer.mask_token_id or self.padding
         self.room = positions - len(self.opening) - len(self.closing)
         self._limit = min(config.max_tokens, self.room // 2)
 
@@ -77,13 +78,14 @@ class Tokenizer:
             tensors = [torch.tensor(passage.ids) for passage in group]
             ids = pad_sequence(tensors, True, self.padding)
             mask = pad_sequence([torch.ones_like(tensor) for tensor in tensors], True)
-            owners = np.full(ids.shape, -1)
-            for passage, row in zip(group, owners, strict=True):
+            owners, words = np.full(ids.shape, -1), np.zeros(ids.shape, bool)
+            for passage, owner, said in zip(group, owners, words, strict=True):
                 for line, (utterance, span) in enumerate(passage.spans.items()):
                     spans[utterance] = [offset + position for position in span]
-                    homes[utterance], row[span[0] : span[2]] = [number, line], line
+                    homes[utterance], (start, first_word, end) = [number, line], span
+                    owner[start:end], said[first_word:end] = line, True
                 offset, number = offset + ids.shape[1], number + 1
-            rows.append(TokenRows(ids, mask, torch.from_numpy(owners)))
+            rows.append(TokenRows(ids, mask, torch.from_numpy(owners), torch.from_numpy(words)))
         return TextBatch(rows, torch.tensor(spans), torch.tensor(homes))
 
     def pair(self, first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:

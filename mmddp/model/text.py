@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn.functional import layer_norm
 from transformers import AutoTokenizer
 
 from mmddp.config.schema import TextConfig
@@ -38,32 +39,44 @@ def load_tokenizer(config: TextConfig, architecture: Any) -> Tokenizer:
     return Tokenizer(config, tokenizer, min(positions, 512))
 
 
-class TextEncoder(Pretrained):
-    """An utterance is its mean token beside its first word, which is often a connective."""
+class TextModel(Pretrained):
+    """A model like RoBERTa, and its tokenizer."""
 
     family, input_name = "RoBERTa", "input_ids"
 
-    def __init__(self, config: TextConfig, attention: bool = False) -> None:
+    def __init__(self, config: TextConfig) -> None:
         super().__init__(config)
-        architecture = self.model.config
-        self.tokens, self.width = 1, 2 * architecture.hidden_size
-        self.heads = attention * architecture.num_hidden_layers * architecture.num_attention_heads
-        self.tokenizer = load_tokenizer(config, architecture)
-        if attention:
-            self.attend_eagerly()  # a fused kernel does not give its weights
+        self.tokenizer = load_tokenizer(config, self.model.config)
 
     def adjust(self, architecture: Any) -> None:
         # It costs a tenth of a training step on a CPU, and dev F1 is the same without it.
         architecture.attention_probs_dropout_prob = 0.0
+
+
+class TextEncoder(TextModel):
+    """An utterance is its mean token beside its first word, which is often a connective."""
+
+    def __init__(self, config: TextConfig, attention: bool) -> None:
+        super().__init__(config)
+        architecture = self.model.config
+        self.tokens, self.width = 1, 2 * architecture.hidden_size
+        self.masking, mixed = config.masking, min(config.mix, architecture.num_hidden_layers)
+        self.mix = nn.Parameter(torch.zeros(mixed)) if mixed > 1 else None
+        self.heads = attention * architecture.num_hidden_layers * architecture.num_attention_heads
+        if attention:
+            self.attend_eagerly()  # a fused kernel does not give its weights
 
     def forward(self, text: TextBatch) -> tuple[Tensor, Attention | None]:
         """The features are [utterance, 1, width]."""
         states, shares, lines = [], [], int(text.homes[:, 1].max()) + 1
         for rows in text.rows:
             output = self.model(
-                input_ids=rows.ids, attention_mask=rows.mask, output_attentions=bool(self.heads)
+                input_ids=self._masked(rows),
+                attention_mask=rows.mask,
+                output_hidden_states=self.mix is not None,
+                output_attentions=bool(self.heads),
             )
-            states.append(output[0].flatten(0, 1))
+            states.append(self._mixed(output).flatten(0, 1))
             if self.heads:
                 shares.append(_shares(output.attentions, rows, lines))
         hidden = torch.cat(states)
@@ -73,6 +86,23 @@ class TextEncoder(Pretrained):
         mean = (inside.to(hidden.dtype) @ hidden).float() / (end - start)[:, None]
         features = torch.cat([mean, hidden[first_word].float()], dim=1)[:, None]
         return features, Attention(torch.cat(shares), text.homes) if shares else None
+
+    def _masked(self, rows: TokenRows) -> Tensor:
+        """In training, some words are hidden, so that no link is learned by one word alone."""
+        if not (self.training and self.masking):
+            return rows.ids
+        drawn = torch.rand(rows.ids.shape, device=rows.ids.device) < self.masking
+        return rows.ids.masked_fill(drawn & rows.words, self.tokenizer.mask)
+
+    def _mixed(self, output: Any) -> Tensor:
+        """The top layers under learned weights, as in ELMo (Peters et al., 2018)."""
+        mixed: Tensor = output[0]
+        if self.mix is not None:
+            layers = [layer_norm(h, h.shape[-1:]) for h in output.hidden_states[-len(self.mix) :]]
+            # Scaled up so that these few weights learn as fast as the many beside them.
+            weights = (8 * self.mix).softmax(0)
+            mixed = (weights[None] @ torch.stack(layers).flatten(1)).view_as(mixed)
+        return mixed
 
 
 @torch.no_grad()  # letting the parser's gradient reshape the attention gains nothing on dev

@@ -33,7 +33,7 @@ class WindowScores(NamedTuple):
 
 def split_scores(examples: Examples, batch: Batch, scores: Scores) -> dict[int, WindowScores]:
     """A batch's scores by window number."""
-    wanted = batch.candidates & batch.owned[..., None] & scores.links.isfinite()
+    wanted = batch.candidates & batch.owned[..., None] & ~scores.links.isneginf()
     likeliest = torch.argmax(scores.relations, -1)
     best_acts = torch.zeros_like(batch.acts) if scores.acts is None else scores.acts.argmax(-1)
     tensors = wanted, batch.owned, scores.links, scores.odds, likeliest, scores.gates, best_acts

@@ -43,6 +43,6 @@ class NeuralParser(StoredParser):
         scores: dict[int, WindowScores] = {}
         with torch.inference_mode(), autocast(self.device, self.dtype):
             for windows in track(batches, "Parsing", len(batches)):
-                batch = examples.batch(windows).to(self.device)
+                batch = examples.batch(windows).on(self.device)
                 scores |= split_scores(examples, batch, network(batch))
         return examples, ranks.union(scores)

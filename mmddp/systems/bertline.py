@@ -13,7 +13,7 @@ from mmddp.model.dropout import use_quick_dropout
 from mmddp.model.layout import pair_ends, spread
 from mmddp.model.loss import label_term, pair_loss
 from mmddp.model.pairs import FEATURES_WIDTH, one_hot_features
-from mmddp.model.text import TextEncoder
+from mmddp.model.text import TextModel
 
 _NEGATIVES = 0.35  # the share of unlinked pairs that a training step reads
 _PAIRS_PER_CALL = 40
@@ -25,7 +25,7 @@ class Network(ParsingNetwork):
 
     def __init__(self, config: ModelConfig, labels: Sequence[str], acts: Sequence[str]) -> None:
         super().__init__(config, labels)
-        text = TextEncoder(config.text)
+        text = TextModel(config.text)
         self.encoders = nn.ModuleDict({"text": text})
         self.tokenizer = text.tokenizer
         outputs = 1 + max(len(labels), 1)
@@ -66,7 +66,7 @@ class Network(ParsingNetwork):
     def _read(self, pairs: list[tuple[Tensor, Tensor]]) -> Tensor:
         """The first token's vector for each pair of lines, read in groups of similar length."""
         text = self.encoders["text"]
-        assert isinstance(text, TextEncoder)
+        assert isinstance(text, TextModel)
         joined = [text.tokenizer.pair(*pair) for pair in pairs]
         order = torch.tensor([len(ids) for ids, _ in joined]).argsort(stable=True)
         vectors = []

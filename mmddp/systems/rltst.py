@@ -60,7 +60,7 @@ class Network(network.Network):
         loss = super().loss(batch)
         parsing = self._shared_gradient(loss["link"].total + loss["relation"].total)
         drawn = torch.randint(len(self._samples.windows), [_SAMPLES]).tolist()
-        errors, states = self._addressee_errors(self._samples.batch(drawn).to(parsing.device))
+        errors, states = self._addressee_errors(self._samples.batch(drawn).on(parsing.device))
         chances = self.policy(states.detach()).float()[:, 0].sigmoid()
         chances = _EXPLORATION + (1 - 2 * _EXPLORATION) * chances
         kept = torch.bernoulli(chances.detach())

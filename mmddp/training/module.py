@@ -80,7 +80,7 @@ class ParserModule(LightningModule):
         for name, weight in self.network.named_parameters():
             if weight.requires_grad:
                 encoder_lr = settings.lora_lr if "lora_" in name else settings.full_lr
-                lr = encoder_lr if name.startswith("encoders.") else settings.lr
+                lr = encoder_lr if ".model." in name else settings.lr
                 decay = settings.weight_decay if weight.ndim > 1 else 0
                 groups.setdefault((lr, decay), []).append(weight)
         optimizer = torch.optim.AdamW(

@@ -22,7 +22,7 @@ _KEYS = {
     "network": ["width", "heads"],
     "context": ["layers", "speakers"],
     "pairs": ["layers", "product"],
-    "text": _ENCODER_KEYS,
+    "text": [*_ENCODER_KEYS, "mix"],
     "audio": [*_ENCODER_KEYS, "layers", "tokens"],
     "video": [*_ENCODER_KEYS, "tokens"],
 }

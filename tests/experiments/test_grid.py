@@ -15,6 +15,7 @@ def test_the_subsets_are_those_of_the_config_or_else_of_the_data():
     ]  # fmt: skip
     named = mmddp.load_config("stac", ["modalities=audio+text"])
     assert offered_subsets(named, filmed) == ["none", "text", "audio", "text+audio"]
+    assert offered_subsets(mmddp.load_config("stac", ["system=bertline"]), filmed) == ["text"]
 
 
 def test_rows_are_compared_with_text_under_the_same_settings():

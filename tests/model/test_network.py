@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from itertools import combinations
 
@@ -180,6 +181,29 @@ def test_attention_features_are_the_means_of_the_encoders_own_weights():
     together, apart = attention.between(torch.tensor([4, 4]), torch.tensor([2, 0]))
     torch.testing.assert_close(together, (len(ids) * means + 0.02).log() + 1)
     assert not apart.any()
+
+
+def test_training_masks_words_but_never_names_and_parsing_masks_nothing():
+    network = random_network("modalities=text", "text.masking=0.999999")
+    [rows] = examples_for(network, [chat(2)]).batch([0]).text.rows
+    encoder, decode = network.encoders["text"], network.tokenizer._tokenizer.decode
+    assert re.fullmatch(
+        r"<s> John:(<mask>)+ Mary:(<mask>)+</s>", decode(encoder.train()._masked(rows)[0])
+    )
+    assert torch.equal(encoder.eval()._masked(rows), rows.ids)
+
+
+def test_the_mix_weighs_the_top_layers(tmp_path):
+    source = FIXTURE / "encoders/text"
+    config = transformers.AutoConfig.from_pretrained(source, num_hidden_layers=3)
+    transformers.AutoModel.from_config(config).save_pretrained(tmp_path)
+    transformers.AutoTokenizer.from_pretrained(source).save_pretrained(tmp_path)
+    network = random_network("modalities=text", f"text.encoder={tmp_path}", "text.mix=2").eval()
+    encoder, text = network.encoders["text"], examples_for(network, [chat(1)]).batch([0]).text
+    encoder.mix.data = torch.tensor([0.25, 0.75]).log() / 8
+    *_, second, third = encoder.model(text.rows[0].ids, output_hidden_states=True).hidden_states
+    first_word = (0.25 * second + 0.75 * third)[0, text.spans[0, 1]]
+    torch.testing.assert_close(encoder(text)[0][0, 0, 16:], first_word, atol=1e-4, rtol=0)
 
 
 def test_the_loss_shares_a_child_among_its_parents():

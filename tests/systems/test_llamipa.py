@@ -7,9 +7,9 @@ import torch
 import mmddp
 from mmddp import InputError, Utterance
 from mmddp.systems.llamipa import Network
-from mmddp.systems.llamipa.backbone import length, words
+from mmddp.systems.llamipa.backbone import words
 from mmddp.systems.llamipa.reading import Reading
-from tests.support import CORPUS, chat, examples_for, tiny_config, total_loss
+from tests.support import CORPUS, TINY, chat, examples_for, tiny_config, total_loss
 from tests.systems.backbones import MODALITIES, save_backbone
 
 LABELS = ["Comment", "Result"]
@@ -89,7 +89,7 @@ def test_reading_on_from_the_cache_equals_reading_afresh(backbones, kind):
         reading.rewind(len(pieces))
         reading.add([words([12, 13, 14])])
         cached = reading._next_logits()
-        afresh, _ = network._backbone([*pieces, words([12, 13, 14])], [length(pieces) + 2])
+        afresh, _ = network._backbone([[*pieces, words([12, 13, 14])]], [(0, -1)])
         torch.testing.assert_close(cached, afresh[0], atol=1e-4, rtol=0)
 
 
@@ -104,6 +104,14 @@ def test_each_modality_reaches_the_loss_and_lora_is_on_the_language_model(backbo
     trained = network.trained_weights()
     assert len(trained) == 2 * 7 * 2
     assert {weight.shape[0] for name, weight in trained.items() if "lora_A" in name} == {8}
+
+
+@pytest.mark.parametrize("kind", MODALITIES)
+def test_the_loss_of_a_batch_is_the_sum_of_its_windows(backbones, kind):
+    network = network_for(backbones, kind)
+    examples = examples_for(network, [filmed().first(2), filmed()])
+    short, long, both = (total_loss(network, examples.batch(w)) for w in ([0], [1], [0, 1]))
+    torch.testing.assert_close(short + long, both, atol=1e-3, rtol=0)
 
 
 def test_a_typed_placeholder_stays_text(backbones):
@@ -128,6 +136,8 @@ def test_a_barely_trained_model_still_writes_valid_graphs(backbones, kind, tmp_p
 def test_refusals_name_their_cause(backbones):
     with pytest.raises(InputError, match="takes no video"):
         network_for(backbones, "qwen2-audio", "modalities=text+video")
+    with pytest.raises(InputError, match="is not a causal language model"):
+        network_for(backbones, "llama", TINY[0])
     with pytest.raises(InputError, match="has letters for up to 25"):
         network_for(backbones, "llama", "window.reach=26")
     network = network_for(backbones)

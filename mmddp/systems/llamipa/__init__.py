@@ -75,13 +75,13 @@ class Network(ParsingNetwork):
         return Scores(links, odds, relations, gates)
 
     def loss(self, batch: Batch) -> Loss:
-        totals = []
-        for pieces, targets in self._lessons(batch):
-            logits, _ = self._backbone(pieces, list(targets))
-            totals.append(label_term(logits, batch.labels.new_tensor([*targets.values()])).total)
-        if not totals:  # every weight must have a gradient all the same
-            totals.append(0 * self._backbone([words(self._task)], [-1])[0].sum())
-        return {"answer": Term(torch.stack(totals).sum(), batch.gold.tril().any(-1).sum())}
+        # Even with nothing to learn, every weight must have a gradient.
+        lessons = list(self._lessons(batch)) or [([words(self._task)], {0: NO_LABEL})]
+        places = [(row, place) for row, (_, targets) in enumerate(lessons) for place in targets]
+        tokens = [token for _, targets in lessons for token in targets.values()]
+        logits, _ = self._backbone([pieces for pieces, _ in lessons], places)
+        total = label_term(logits, batch.labels.new_tensor(tokens)).total
+        return {"answer": Term(total, batch.gold.tril().any(-1).sum())}
 
     def _lines(self, batch: Batch) -> Iterator[list[list[Piece]]]:
         """For each window, each utterance's letter, media and text."""

@@ -1,11 +1,13 @@
 """A causal language model, which may also hear and see."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 from transformers import (
+    MODEL_FOR_MASKED_LM_MAPPING,
     MODEL_FOR_MULTIMODAL_LM_MAPPING,
     AutoModelForCausalLM,
     AutoModelForMultimodalLM,
@@ -50,6 +52,8 @@ class Backbone(Pretrained):
 
     def load(self, name: str, architecture: Any) -> Any:
         """In the checkpoint's own precision, which halves what a large model needs to load."""
+        if type(architecture) in MODEL_FOR_MASKED_LM_MAPPING:  # it would see its own answers
+            raise InputError(f"{name!r} is not a causal language model like Llama. Choose one.")
         multimodal = type(architecture) in MODEL_FOR_MULTIMODAL_LM_MAPPING
         kind = AutoModelForMultimodalLM if multimodal else AutoModelForCausalLM
         model = from_pretrained(kind, name, config=architecture, dtype="auto")
@@ -77,21 +81,22 @@ class Backbone(Pretrained):
         return {key: value for key, value in piece.items() if key != "attention_mask"}
 
     def forward(
-        self, pieces: Sequence[Piece], positions: Sequence[int], cache: Any = None
+        self, texts: Sequence[Sequence[Piece]], places: Sequence[tuple[int, int]], cache: Any = None
     ) -> tuple[Tensor, Any]:
-        """The logits [position, vocabulary] of what follows, and the cache of what was read."""
+        """The logits [place, vocabulary] of what follows each (text, position), and the cache."""
         earlier = 0 if cache is None else cache.get_seq_length()
-        if (total := earlier + length(pieces)) > self._positions:
+        if earlier + max(map(length, texts)) > self._positions:
             raise InputError(
                 f"a window takes over {self._positions:,} tokens, which is all that the backbone "
                 "reads. Lower window.size, text.max_tokens or video.max_frames."
             )
-        inputs = {key: value.to(self.model.device) for key, value in _joined(pieces).items()}
-        if cache is None:
-            inputs["attention_mask"] = inputs["input_ids"].new_ones(1, total)
-        # Logits for the whole vocabulary are dear, so the output layer sees only these positions.
-        head = self.model.get_output_embeddings()
-        with head.register_forward_pre_hook(lambda _, hidden: hidden[0][:, list(positions)]):
+        inputs = _joined(texts, self.tokenizer.padding)
+        if cache is not None:  # one text, which has no padding
+            del inputs["attention_mask"]
+        inputs = {key: value.to(self.model.device) for key, value in inputs.items()}
+        # Logits for the whole vocabulary are dear, so the output layer sees only these places.
+        head, (rows, columns) = self.model.get_output_embeddings(), torch.tensor(places).T
+        with head.register_forward_pre_hook(lambda _, hidden: hidden[0][rows, columns][None]):
             output = self.model(**inputs, cache=cache, use_cache=not self.training)
         return output.logits[0].float(), output.cache
 
@@ -110,12 +115,17 @@ class Backbone(Pretrained):
         return text.split("\0")[1]
 
 
-def _joined(pieces: Sequence[Piece]) -> Piece:
-    """Tokens follow each other, and media is stacked."""
+def _joined(texts: Sequence[Sequence[Piece]], padding: int) -> Piece:
+    """Each text's tokens make a row, and all the media is stacked in order."""
+
+    def rows(tokens: Callable[[Piece], Tensor], fill: int = 0) -> Tensor:
+        return pad_sequence([torch.cat([tokens(p)[0] for p in text]) for text in texts], True, fill)
+
+    pieces = [piece for text in texts for piece in text]
     keys = {key for piece in pieces for key in piece} - {"input_ids", _TOKEN_KINDS}
     joined = {key: torch.cat([piece[key] for piece in pieces if key in piece]) for key in keys}
-    joined["input_ids"] = torch.cat([piece["input_ids"] for piece in pieces], 1)
+    joined["input_ids"] = rows(lambda piece: piece["input_ids"], padding)
+    joined["attention_mask"] = rows(lambda piece: torch.ones_like(piece["input_ids"]))
     if any(_TOKEN_KINDS in piece for piece in pieces):
-        kinds = [p.get(_TOKEN_KINDS, torch.zeros_like(p["input_ids"])) for p in pieces]
-        joined[_TOKEN_KINDS] = torch.cat(kinds, 1)
+        joined[_TOKEN_KINDS] = rows(lambda piece: piece.get(_TOKEN_KINDS, 0 * piece["input_ids"]))
     return joined

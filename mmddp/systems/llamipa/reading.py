@@ -53,6 +53,6 @@ class Reading:
     def _next_logits(self) -> Tensor:
         if has_media(self.pieces[self._read :]):  # models place media only in a first pass
             self._read, self._cache = 0, None
-        logits, self._cache = self._backbone(self.pieces[self._read :], [-1], self._cache)
+        logits, self._cache = self._backbone([self.pieces[self._read :]], [(0, -1)], self._cache)
         self._read = len(self.pieces)
         return logits[0]
