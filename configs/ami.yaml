@@ -3,6 +3,7 @@ data:
   root: data/ami
   train: train.jsonl
   dev: dev.jsonl
+pairs:
   several: false  # a reply has one parent
 trainer:
   max_epochs: 1

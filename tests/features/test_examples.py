@@ -10,7 +10,7 @@ from mmddp.features.batching import plan_batches
 from mmddp.features.examples import Examples
 from mmddp.features.speakers import Cast
 from mmddp.features.windows import cut_windows
-from mmddp.model.text import TextEncoder
+from mmddp.model.text import TextModel
 from tests.support import chat, tiny_config
 
 CONFIG = tiny_config("modalities=text")
@@ -18,7 +18,7 @@ CONFIG = tiny_config("modalities=text")
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return TextEncoder(CONFIG.text).tokenizer
+    return TextModel(CONFIG.text).tokenizer
 
 
 def batch_of(dialogue, labels=("Result",), tokenizer=None):

@@ -40,6 +40,7 @@ def probe(folder, overrides):
         "audio.tuning=lora",
         "fusion.modality_dropout=0",
         "pairs.likeness_noise=0",
+        "text.masking=0",
         "data.mask_bad_media=true",
     ]
     settings += ["trainer.max_epochs=1", "trainer.enable_checkpointing=false"]
@@ -47,7 +48,7 @@ def probe(folder, overrides):
     corpus = read(CORPUS / "train.jsonl")
     # The second is longer, and has no media. Dev is odd in size and fills several batches.
     train = [corpus[1], replace(corpus[0], media=None)]
-    splits = Splits({"train": train, "dev": corpus[1:]}, [], 0)
+    splits = Splits({"train": train, "dev": corpus[1:]}, [], 0, [])
 
     torch.manual_seed(0)
     network = Network(config.model_part(), learnable_labels(corpus))
