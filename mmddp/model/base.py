@@ -12,6 +12,9 @@ from mmddp.features.media import Extractor
 from mmddp.features.tokens import Tokenizer
 from mmddp.model.tuned import Tuned
 
+LAST_RESORT = -1e4
+"""The score of "no parent" where any link is better."""
+
 
 class Scores(NamedTuple):
     """A pair whose `links` is minus infinity is ruled out, and no decoder sees it."""

@@ -8,7 +8,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from mmddp.config import ModelConfig
 from mmddp.features.batch import Batch
-from mmddp.model.base import Loss, ParsingNetwork, Scores, Term
+from mmddp.model.base import LAST_RESORT, Loss, ParsingNetwork, Scores, Term
 from mmddp.model.dropout import use_quick_dropout
 from mmddp.model.layout import pair_ends, spread
 from mmddp.model.loss import label_term, pair_loss
@@ -17,7 +17,6 @@ from mmddp.model.text import TextModel
 
 _NEGATIVES = 0.35  # the share of unlinked pairs that a training step reads
 _PAIRS_PER_CALL = 40
-_LAST_RESORT = -1e4  # the score of having no parent
 
 
 class Network(ParsingNetwork):
@@ -38,7 +37,7 @@ class Network(ParsingNetwork):
     def forward(self, batch: Batch) -> Scores:
         wanted = _pairs(batch) & batch.owned[..., None]
         logits = self._logits(batch, wanted)
-        odds = spread(logits[:, 0], wanted, _LAST_RESORT)
+        odds = spread(logits[:, 0], wanted, LAST_RESORT)
         return Scores(odds, odds, spread(logits[:, 1:], wanted), batch.valid[..., None].float())
 
     def loss(self, batch: Batch) -> Loss:

@@ -15,7 +15,7 @@ from mmddp.config import ModelConfig
 from mmddp.errors import InputError
 from mmddp.features.batch import NO_LABEL, Batch
 from mmddp.features.media import unencoded
-from mmddp.model.base import Loss, ParsingNetwork, Scores, Term
+from mmddp.model.base import LAST_RESORT, Loss, ParsingNetwork, Scores, Term
 from mmddp.model.layout import spread
 from mmddp.model.loss import label_term
 from mmddp.systems.llamipa.backbone import Backbone, Piece, length, words
@@ -23,7 +23,6 @@ from mmddp.systems.llamipa.reading import Reading
 
 _TASK = "Each line of the dialogue is followed by the lines that it attaches to, and how.\n"
 _UNTYPED = "Link"
-_LAST_RESORT = -1e4  # the score of having no parent
 
 
 class Network(ParsingNetwork):
@@ -70,7 +69,7 @@ class Network(ParsingNetwork):
                     reading.add([words(self._end)])
         odds = chances.logit(1e-6)
         links = odds.masked_fill(chances == 0, -torch.inf)
-        links.diagonal(dim1=1, dim2=2).fill_(_LAST_RESORT)
+        links.diagonal(dim1=1, dim2=2).fill_(LAST_RESORT)
         gates = batch.valid[..., None].expand(-1, -1, len(self.config.modalities)).float()
         return Scores(links, odds, relations, gates)
 
