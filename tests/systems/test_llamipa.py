@@ -82,15 +82,34 @@ def test_reading_on_from_the_cache_equals_reading_afresh(backbones, kind):
     network = network_for(backbones, kind)
     [lines] = network._lines(examples_for(network, [filmed()]).batch([0]))
     for pieces in (lines[0] + lines[1], [words([7, 8, 9])]):  # with media, and then without
-        reading = Reading(network._backbone)
+        reading = Reading(network._backbone, 1)
         for added in (pieces, [words([10, 11])]):
-            reading.add(added)
+            reading.add(0, added)
             reading._next_logits()
-        reading.rewind(len(pieces))
-        reading.add([words([12, 13, 14])])
+        reading.rewind(0, len(pieces))
+        reading.add(0, [words([12, 13, 14])])
         cached = reading._next_logits()
         afresh, _ = network._backbone([[*pieces, words([12, 13, 14])]], [(0, -1)])
-        torch.testing.assert_close(cached, afresh[0], atol=1e-4, rtol=0)
+        torch.testing.assert_close(cached, afresh, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("history", [True, False])
+@pytest.mark.parametrize("kind", ["llama", "qwen2.5-vl"])
+@torch.no_grad()
+def test_windows_read_side_by_side_get_the_answers_that_they_get_alone(backbones, kind, history):
+    window = ["window.size=5", "window.reach=2", "modalities=text"]
+    network = network_for(backbones, kind, f"llamipa.history={history}", *window)
+    assert network._backbone.skips_gaps
+    head, end = network._backbone.model.get_output_embeddings(), network._end[0]
+    head.bias = torch.nn.Parameter(-1.5 * (torch.arange(head.out_features) == end))  # more links
+    examples = examples_for(network, [chat(2), chat(7), filmed()])
+    together = network(examples.batch(range(len(examples.windows))))
+    assert together.relations.sum() > 5
+    for number, part in enumerate(examples.windows):
+        alone, size = network(examples.batch([number])), len(part.units)
+        assert torch.equal(together.relations[number, :size, :size], alone.relations[0])
+        chances = together.odds[number, :size, :size].sigmoid()
+        torch.testing.assert_close(chances, alone.odds[0].sigmoid(), atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize("kind", list(MODALITIES)[1:])

@@ -53,20 +53,14 @@ class Network(ParsingNetwork):
         """Only the links that it writes are candidates, and their odds are those of the letters."""
         chances = torch.zeros_like(batch.candidates, dtype=torch.float32)
         relations = chances.new_zeros(*chances.shape, max(len(self.labels), 1))
-        for window, lines in enumerate(self._lines(batch)):
-            reading = Reading(self._backbone)
-            reading.add([words(self._task)])
-            for child, line in enumerate(lines):
-                reading.add(line)
-                asked = len(reading.pieces)
-                if batch.owned[window, child]:
-                    parents = batch.candidates[window, child, :child].nonzero()[:, 0].tolist()
-                    for parent, label, chance in self._answer(reading, parents):
-                        chances[window, child, parent] = chance
-                        relations[window, child, parent, label] = 1
-                if not (batch.owned[window, child] and self.config.llamipa.history):
-                    reading.rewind(asked)
-                    reading.add([words(self._end)])
+        windows = list(self._lines(batch))
+        together = len(windows) if self._backbone.skips_gaps else 1
+        for start in range(0, len(windows), together):
+            rows = slice(start, start + together)
+            written = self._write(windows[rows], batch.owned[rows], batch.candidates[rows])
+            for row, child, parent, label, chance in written:
+                chances[start + row, child, parent] = chance
+                relations[start + row, child, parent, label] = 1
         odds = chances.logit(1e-6)
         links = odds.masked_fill(chances == 0, -torch.inf)
         links.diagonal(dim1=1, dim2=2).fill_(LAST_RESORT)
@@ -105,16 +99,42 @@ class Network(ParsingNetwork):
     def _letter(self, unit: int) -> list[int]:
         return self._letters[unit % len(self._letters)]
 
-    def _answer(self, reading: Reading, parents: list[int]) -> Iterator[tuple[int, int, float]]:
-        """Each (parent, label, chance). Nothing but a valid answer can be written."""
-        reading.add([words(self._cue)])
-        while True:
-            parent, chance = reading.choose({-1: self._end} | {p: self._letter(p) for p in parents})
-            if parent < 0:
-                return
-            label, _ = reading.choose(dict(enumerate(self._labels or [self._untyped])))
-            yield parent, label, chance
-            parents = [other for other in parents if other < parent]
+    def _write(
+        self, windows: list[list[list[Piece]]], owned: Tensor, candidates: Tensor
+    ) -> Iterator[tuple[int, int, int, int, float]]:
+        """Each (window, child, parent, label, chance). The windows go line by line, in step."""
+        reading = Reading(self._backbone, len(windows))
+        for row in range(len(windows)):
+            reading.add(row, [words(self._task)])
+        for child in range(max(map(len, windows))):
+            asked, parents = {}, {}
+            for row, lines in enumerate(windows):
+                if child < len(lines):
+                    reading.add(row, lines[child])
+                    asked[row] = len(reading.texts[row])
+                if owned[row, child]:
+                    reading.add(row, [words(self._cue)])
+                    parents[row] = candidates[row, child, :child].nonzero()[:, 0].tolist()
+            for row, parent, label, chance in self._answers(reading, parents):
+                yield row, child, parent, label, chance
+            for row, count in asked.items():
+                if not (row in parents and self.config.llamipa.history):
+                    reading.rewind(row, count)
+                    reading.add(row, [words(self._end)])
+
+    def _answers(
+        self, reading: Reading, parents: dict[int, list[int]]
+    ) -> Iterator[tuple[int, int, int, float]]:
+        """Each (row, parent, label, chance). Nothing but a valid answer can be written."""
+        names = dict(enumerate(self._labels or [self._untyped]))
+        while parents:
+            letters = {row: {p: self._letter(p) for p in parents[row]} for row in parents}
+            chosen = reading.choose({row: {-1: self._end} | letters[row] for row in parents})
+            labels = reading.choose({row: names for row in chosen if chosen[row][0] >= 0})
+            for row, (label, _) in labels.items():
+                parent, chance = chosen[row]
+                yield row, parent, label, chance
+            parents = {row: [p for p in parents[row] if p < chosen[row][0]] for row in labels}
 
     def _lessons(self, batch: Batch) -> Iterator[tuple[list[Piece], dict[int, int]]]:
         """Texts, each with the token that is to follow some of its positions.

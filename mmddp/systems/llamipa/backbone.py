@@ -1,7 +1,7 @@
 """A causal language model, which may also hear and see."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,6 +12,8 @@ from transformers import (
     AutoModelForCausalLM,
     AutoModelForMultimodalLM,
     AutoProcessor,
+    DynamicCache,
+    DynamicLayer,
 )
 
 from mmddp.config import ModelConfig
@@ -39,6 +41,21 @@ def has_media(pieces: Sequence[Piece]) -> bool:
     return any(len(piece) > 1 for piece in pieces)
 
 
+class Memory(NamedTuple):
+    """What a model has read of some texts."""
+
+    cache: Any
+    filled: Tensor  # [text, slot of the cache]: false for padding, and for what is forgotten
+
+    def keeping(self, row: int, tokens: int) -> "Memory":
+        """With only the first tokens of one text. The cache is changed in place."""
+        filled = self.filled.clone()
+        filled[row] &= filled[row].cumsum(0) <= tokens
+        used = int(filled.any(0).nonzero().max()) + 1
+        self.cache.crop(used - filled.shape[1])
+        return Memory(self.cache, filled[:, :used])
+
+
 class Backbone(Pretrained):
     family, input_name = "Llama", "input_ids"
 
@@ -49,6 +66,13 @@ class Backbone(Pretrained):
         self._positions = getattr(architecture, "max_position_embeddings", torch.inf)
         self._processor = from_pretrained(AutoProcessor, name) if config.media_modalities else None
         self._placeholders = {m: self._placeholder(m, name) for m in config.media_modalities}
+        # Texts read side by side leave gaps in the cache, which media, sliding windows and
+        # recurrent layers would count.
+        self.skips_gaps = (
+            not config.media_modalities
+            and hasattr(architecture, "rope_parameters")
+            and {type(part) for part in DynamicCache(config=architecture).layers} == {DynamicLayer}
+        )
 
     def load(self, name: str, architecture: Any) -> Any:
         """In the checkpoint's own precision, which halves what a large model needs to load."""
@@ -81,24 +105,31 @@ class Backbone(Pretrained):
         return {key: value for key, value in piece.items() if key != "attention_mask"}
 
     def forward(
-        self, texts: Sequence[Sequence[Piece]], places: Sequence[tuple[int, int]], cache: Any = None
-    ) -> tuple[Tensor, Any]:
-        """The logits [place, vocabulary] of what follows each (text, position), and the cache."""
-        earlier = 0 if cache is None else cache.get_seq_length()
-        if earlier + max(map(length, texts)) > self._positions:
+        self,
+        texts: Sequence[Sequence[Piece]],
+        places: Sequence[tuple[int, int]],
+        memory: Memory | None = None,
+    ) -> tuple[Tensor, Memory]:
+        """The logits [place, vocabulary] of what follows each (text, position)."""
+        inputs = _joined(texts, self.tokenizer.padding)
+        cache, filled = None, inputs["attention_mask"].bool()
+        if memory is not None:
+            added = inputs.pop("attention_mask").shape[1]
+            cache, filled = memory.cache, torch.cat([memory.filled, filled], dim=1)
+            if not filled.all():
+                positions = filled.cumsum(1)[:, -added:] - 1
+                inputs |= {"attention_mask": filled, "position_ids": positions}
+        if filled.sum(1).max() > self._positions:
             raise InputError(
                 f"a window takes over {self._positions:,} tokens, which is all that the backbone "
                 "reads. Lower window.size, text.max_tokens or video.max_frames."
             )
-        inputs = _joined(texts, self.tokenizer.padding)
-        if cache is not None:  # one text, which has no padding
-            del inputs["attention_mask"]
         inputs = {key: value.to(self.model.device) for key, value in inputs.items()}
         # Logits for the whole vocabulary are dear, so the output layer sees only these places.
         head, (rows, columns) = self.model.get_output_embeddings(), torch.tensor(places).T
         with head.register_forward_pre_hook(lambda _, hidden: hidden[0][rows, columns][None]):
             output = self.model(**inputs, cache=cache, use_cache=not self.training)
-        return output.logits[0].float(), output.cache
+        return output.logits[0].float(), Memory(output.cache, filled)
 
     def _placeholder(self, modality: str, name: str) -> str:
         """What the model's chat template writes where a clip goes."""
