@@ -16,7 +16,6 @@ import mmddp
 from mmddp.parser.folder import SavedModel, read_model, write_model
 
 SETTINGS = ["name=default", "modalities=text", "data.shards=6", "trainer.max_epochs=6"]
-SETTINGS += ["pairs.attention=false", "text.mix=1", "text.masking=0"]  # as the included weights
 
 
 def pack(model: Path, folder: Path) -> None:

@@ -1,6 +1,7 @@
 """A network over pretrained encoders, of which only the trained weights are saved."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +9,8 @@ from torch import Tensor, nn
 from mmddp.errors import InputError
 from mmddp.hardware import reuse_freed_memory
 from mmddp.model.pretrained import Pretrained
+
+T = TypeVar("T", bound="Tuned")
 
 
 class Tuned(nn.Module):
@@ -40,3 +43,15 @@ class Tuned(nn.Module):
                 "Use the files and encoders that were saved together."
             )
         self.load_state_dict(weights, strict=False)
+
+
+def restored(
+    build: Callable[[], T], weights: Mapping[str, Tensor], device: torch.device, dtype: torch.dtype
+) -> T:
+    """A saved network, ready to parse. The caller's random state is left alone."""
+    with torch.random.fork_rng(devices=[]):
+        network = build()
+    network.load_trained_weights(weights)
+    network.freeze()
+    network.place(device, dtype)
+    return network

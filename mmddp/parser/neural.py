@@ -1,5 +1,7 @@
 """Parsing with a trained network."""
 
+from functools import partial
+
 import torch
 
 from mmddp import ranks
@@ -8,6 +10,7 @@ from mmddp.dialogue import Dialogue
 from mmddp.features.batching import plan_batches
 from mmddp.features.examples import Examples
 from mmddp.hardware import autocast, find_device, find_dtype
+from mmddp.model.tuned import restored
 from mmddp.parser.base import ParseOptions
 from mmddp.parser.folder import SavedModel
 from mmddp.parser.graphs import WindowScores, build_graphs, split_scores
@@ -24,11 +27,8 @@ class NeuralParser(StoredParser):
         super().__init__(saved)
         self.device = find_device(device)
         self.dtype = find_dtype(precision, self.device.type)
-        with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random state alone
-            self.network = build_network(self.description)
-        self.network.load_trained_weights(saved.weights)
-        self.network.freeze()
-        self.network.place(self.device, self.dtype)
+        build = partial(build_network, self.description)
+        self.network = restored(build, saved.weights, self.device, self.dtype)
 
     def predict(self, dialogues: list[Dialogue], options: ParseOptions) -> list[Dialogue]:
         examples, scores = self.scores(dialogues, options)

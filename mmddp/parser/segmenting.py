@@ -15,6 +15,7 @@ from mmddp.dialogue.cutting import split_utterances
 from mmddp.features.batching import plan_batches
 from mmddp.hardware import autocast, find_device, find_dtype
 from mmddp.model.segmenter import Segmenter, stretches
+from mmddp.model.tuned import restored
 from mmddp.parser.language import check_language
 
 WEIGHTS = DEFAULT / "segmenter.safetensors"
@@ -42,11 +43,7 @@ def find_beginnings(
     """For each word of each turn but its first, whether it begins a unit."""
     place = find_device(device)
     dtype = find_dtype(precision, place.type)
-    with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random state alone
-        network = Segmenter()
-    network.load_trained_weights(load_file(weights))
-    network.freeze()
-    network.place(place, dtype)
+    network = restored(Segmenter, load_file(weights), place, dtype)
     parts = list(stretches(turns))
     odds: dict[int, torch.Tensor] = {}
     plan = plan_batches(np.array([len(part.words) for part in parts], int), _WORDS_PER_BATCH)
