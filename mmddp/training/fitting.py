@@ -49,7 +49,8 @@ def fit_network(config: Config, splits: Splits, folder: RunFolder, clock: Clock)
     if config.system == "relations":
         pairs = {split: linked_pairs(whole) for split, whole in splits.dialogues.items()}
         splits = replace(splits, dialogues=pairs)
-    network = starting_network(config, splits.dialogues["train"])
+    resume = folder.checkpoint if folder.checkpoint.is_file() else None
+    network = starting_network(config, splits.dialogues["train"], resumed=bool(resume))
     if splits.auxiliary:
         network.learn_also_from(splits.auxiliary)
     data = DialogueData(config, splits, network, dtype)
@@ -58,7 +59,6 @@ def fit_network(config: Config, splits: Splits, folder: RunFolder, clock: Clock)
     trainer.callbacks.insert(0, files)  # type: ignore[attr-defined]
 
     clock.lap("load")
-    resume = folder.checkpoint if folder.checkpoint.is_file() else None
     log.info(
         "%s on %s (%s, %s) in %s",
         "Resuming" if resume else "Training",

@@ -19,17 +19,21 @@ from mmddp.files import write_text
 from mmddp.media.clips import Clip, find_clips
 
 FORMAT = 1
+# The checksum of the weights that `init=default` stood for until version 0.4.0.
+_FIRST_DEFAULT = "8fbb6a669eb5656a93ffce1bf4127f063f83b347e24fd49395539a999236e660"
 
 
 class RunFolder:
     def __init__(self, config: Config, splits: Splits) -> None:
         self.config = config
+        self._inputs = _input_digests(config, splits)
+        init = _digests([find_model(config.init) / WEIGHTS] if config.init else [])
         self._identity = {
             "format": FORMAT,
-            "data": _data_digest(config, splits),
+            "data": _checksum(self._inputs + init),
             "config": _settings(config),
         }
-        digest = hashlib.sha256(json.dumps(self._identity, sort_keys=True).encode()).hexdigest()
+        digest = _checksum(json.dumps(self._identity, sort_keys=True))
         self.path = Path(config.output or f"lightning_logs/{config.name}-{digest[:8]}").expanduser()
         self.model = self.path / "model"
         self.checkpoint = self.path / "resume.ckpt"
@@ -40,7 +44,11 @@ class RunFolder:
         """Refuse a folder that holds anything but this same run."""
         fix = "Set output= to another folder, or delete this one."
         if self._record.is_file():
-            if difference := _difference(self._identity, self._stored_identity()):
+            stored = self._stored_identity()
+            past_its_start = self.checkpoint.is_file() or self._metrics.is_file()
+            if past_its_start and stored.get("data") == _checksum(self._inputs + _FIRST_DEFAULT):
+                self._identity["data"] = stored["data"]
+            if difference := _difference(self._identity, stored):
                 raise InputError(f"{self.path}: holds another run, with {difference}. {fix}")
         elif self.path.is_file() or any(not p.name.startswith(".") for p in self.path.glob("*")):
             raise InputError(
@@ -96,7 +104,11 @@ def _read_json(path: Path) -> dict[str, Any]:
     raise InputError(f"{path}: is damaged. Set output= to another folder, or delete this one.")
 
 
-def _data_digest(config: Config, splits: Splits) -> str:
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _input_digests(config: Config, splits: Splits) -> str:
     clips = [
         clip
         for modality in config.media_modalities
@@ -105,9 +117,11 @@ def _data_digest(config: Config, splits: Splits) -> str:
         for clip in find_clips(dialogue, modality)
     ]
     media = dict.fromkeys(clip.path for clip in clips if isinstance(clip, Clip))
-    init = [find_model(config.init) / WEIGHTS] if config.init else []
-    digests = [file_digest(path) for path in [*splits.files, *media, *init] if path.is_file()]
-    return hashlib.sha256("".join(digests).encode()).hexdigest()
+    return _digests([*splits.files, *media])
+
+
+def _digests(paths: list[Path]) -> str:
+    return "".join(file_digest(path) for path in paths if path.is_file())
 
 
 def _difference(ours: Any, theirs: Any, key: str = "") -> str | None:

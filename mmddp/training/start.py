@@ -31,7 +31,10 @@ _ACT_ROWS = "act_head.2."
 _GATE = "fusion.gate."
 
 
-def starting_network(config: Config, train: Sequence[Dialogue]) -> ParsingNetwork:
+def starting_network(
+    config: Config, train: Sequence[Dialogue], resumed: bool = False
+) -> ParsingNetwork:
+    """A resumed run takes only its labels from `init`, as its checkpoint holds every weight."""
     later = Description(
         system=config.system,
         labels=learnable_labels(train),
@@ -42,12 +45,14 @@ def starting_network(config: Config, train: Sequence[Dialogue]) -> ParsingNetwor
         return build_network(later)
     with located(f"init={config.init}"):
         earlier, weights = read_model(find_model(config.init))
-        _check_fit(earlier, later)
+        if not resumed:
+            _check_fit(earlier, later)
         # Labels that the data lacks are kept, since a small corpus lacks the rare ones by chance.
         known = set(map(relation_key, earlier.labels))
         labels = earlier.labels + [k for k in later.labels if relation_key(k) not in known]
         network = Network(later.config, labels, later.acts)
-        _take_over(network, earlier, weights)
+        if not resumed:
+            _take_over(network, earlier, weights)
     return network
 
 

@@ -7,9 +7,11 @@ import torch
 from safetensors.torch import load_file
 
 from mmddp import InputError, train
-from mmddp.training import job
+from mmddp.config import stored
+from mmddp.features.store import file_digest
+from mmddp.training import folder, job
 from mmddp.training.module import ParserModule
-from tests.support import CORPUS, TINY, tiny_config
+from tests.support import CORPUS, TINY, random_network, save_network, tiny_config
 
 SETTINGS = ["trainer.max_epochs=3", "optimizer.batch_tokens=300", "optimizer.lr=1e-2"]
 
@@ -51,6 +53,30 @@ def test_a_resumed_run_ends_as_an_unbroken_one(unbroken, tmp_path, monkeypatch, 
     resumed = train(config)
     assert epochs == set(range(3 if moment == "predicting" else moment, 3))
     assert resumed.metrics | {"seconds": 0} == unbroken.metrics | {"seconds": 0}
+    weights = [load_file(run.folder / "model/weights.safetensors") for run in (resumed, unbroken)]
+    torch.testing.assert_close(*weights, atol=0, rtol=0)
+
+
+def test_a_run_begun_from_the_first_included_parser_resumes(tmp_path, monkeypatch):
+    first, second = tmp_path / "first", tmp_path / "second"
+    save_network(random_network("modalities=text", "pairs.layers=0"), first)
+    save_network(random_network("modalities=text"), second)
+    monkeypatch.setattr(stored, "DEFAULT", first)
+    whole, broken = (
+        tiny_config(*SETTINGS, "init=default", "modalities=text", f"output={tmp_path / name}")
+        for name in ("whole", "broken")
+    )
+    unbroken = train(whole)
+    with monkeypatch.context() as patch, pytest.raises(Crash):
+        crash_in_epoch(patch, 1)
+        train(broken)
+
+    monkeypatch.setattr(stored, "DEFAULT", second)
+    with pytest.raises(InputError, match="different data in its files or its init"):
+        train(broken)
+    monkeypatch.setattr(folder, "_FIRST_DEFAULT", file_digest(first / stored.WEIGHTS))
+    assert train(whole) == unbroken
+    resumed = train(tmp_path / "broken/config.yaml")
     weights = [load_file(run.folder / "model/weights.safetensors") for run in (resumed, unbroken)]
     torch.testing.assert_close(*weights, atol=0, rtol=0)
 
