@@ -56,6 +56,11 @@ def autocast(device: torch.device, dtype: torch.dtype) -> AbstractContextManager
     return torch.autocast(device.type, dtype)
 
 
+def call_cost(device: torch.device) -> int:
+    """About how many tokens an encoder reads in the time that another call to it costs."""
+    return 120 if device.type == "cpu" else 2000
+
+
 def reuse_freed_memory() -> None:
     """Have glibc keep freed blocks for the next tensor.
 

@@ -71,13 +71,16 @@ class Benchmark:
         self.data, self.yardstick, self.scratch = data, yardstick, scratch
         self.stac, self.meld = data / "stac", data / "meld/dev_sent_emo.csv"
         self.clips, self.out = data / "meld/clips", scratch / "out.json"
-        self.dtype = find_dtype("auto", find_device().type)
+        self.device = find_device()
+        self.dtype = find_dtype("auto", self.device.type)
         os.environ["MMDDP_STORE"] = str(scratch / "store")
 
     def matrix_rate(self) -> None:
-        left, right = (torch.randn(n, 768, dtype=self.dtype) for n in (1024, 3072))
-        seconds = min(timed(lambda: left @ right.T) for _ in range(50))
-        report("matrix multiply on the CPU", gflops=2 * 1024 * 768 * 3072 / seconds / 1e9)
+        rows = 1024 if self.device.type == "cpu" else 2**18
+        left, right = (torch.randn(n, 768).to(self.device, self.dtype) for n in (rows, 3072))
+        # Reading an element waits for a GPU to finish.
+        seconds = min(timed(lambda: (left @ right.T)[0, 0].item()) for _ in range(50))
+        report(f"matrix multiply on {self.device}", gflops=2 * rows * 768 * 3072 / seconds / 1e9)
 
     def parse_text(self) -> None:
         parser, file = mmddp.Parser.load(self.text_model), self.stac / "test.json"

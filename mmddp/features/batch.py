@@ -31,8 +31,8 @@ class TextBatch(NamedTuple):
     homes: Tensor  # [utterance, 2]: its passage, counting through `rows`, and its line there
 
     def lines(self) -> list[Tensor]:
-        """Each utterance's tokens."""
-        ids = torch.cat([row.ids.flatten() for row in self.rows])
+        """Each utterance's tokens, on the CPU, where small tensors are quick to put together."""
+        ids = torch.cat([row.ids.flatten() for row in self.rows]).cpu()
         return [ids[start:end] for start, _, end in self.spans.tolist()]
 
 
@@ -54,6 +54,6 @@ class Batch(NamedTuple):
     text: TextBatch | None
     media: dict[str, MediaBatch]
 
-    def on(self, device: torch.device) -> "Batch":
+    def on(self, device: torch.device | str) -> "Batch":
         moved: Batch = tree_map_only(Tensor, lambda tensor: tensor.to(device), self)
         return moved

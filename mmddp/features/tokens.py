@@ -12,10 +12,10 @@ from mmddp.config.schema import TextConfig
 from mmddp.dialogue import Dialogue
 from mmddp.features.batch import TextBatch, TokenRows
 from mmddp.features.speakers import UNKNOWN, Cast, alias
+from mmddp.hardware import call_cost
 
 _CHARACTERS_PER_TOKEN = 16  # text is cut at this generous rate before it is tokenized
 _NAME_TOKENS = 12
-_PADDING_PER_CALL = 120  # another call to the encoder costs about as much as this many tokens
 
 
 class Line(NamedTuple):
@@ -42,6 +42,7 @@ class Tokenizer:
         self.mask: int = tokenizer.mask_token_id or self.padding
         self.room = positions - len(self.opening) - len(self.closing)
         self._limit = min(config.max_tokens, self.room // 2)
+        self.call_cost = call_cost(torch.device("cpu"))
 
     def lines(
         self, dialogue: Dialogue, cast: Cast, units: range, aliases: Sequence[str]
@@ -74,7 +75,7 @@ class Tokenizer:
             count += len(lines)
         rows, offset, number = [], 0, 0
         spans, homes = [[0, 0, 0]] * count, [[0, 0]] * count
-        for group in _similar_lengths(passages):
+        for group in _similar_lengths(passages, self.call_cost):
             tensors = [torch.tensor(passage.ids) for passage in group]
             ids = pad_sequence(tensors, True, self.padding)
             mask = pad_sequence([torch.ones_like(tensor) for tensor in tensors], True)
@@ -121,14 +122,14 @@ class Tokenizer:
         yield _Passage(self.opening + ids + self.closing, spans)
 
 
-def _similar_lengths(passages: list[_Passage]) -> list[list[_Passage]]:
+def _similar_lengths(passages: list[_Passage], cost: int) -> list[list[_Passage]]:
     """Group passages, longest first, so that little is spent on padding."""
     ordered = sorted(passages, key=lambda passage: -len(passage.ids))
     groups: list[list[_Passage]] = []
     for i, passage in enumerate(ordered):
         shorter_by = len(groups[-1][0].ids) - len(passage.ids) if groups else 0
         # A new group would save this much on each of the next few passages.
-        if not groups or shorter_by * min(len(ordered) - i, 12) > _PADDING_PER_CALL:
+        if not groups or shorter_by * min(len(ordered) - i, 12) > cost:
             groups.append([])
         groups[-1].append(passage)
     return groups

@@ -52,12 +52,12 @@ class Segmenter(Tuned):
             # A word's last token is kept, as it is often punctuation.
             words = [word[:-1][: _TOKENS_PER_WORD - 1] + word[-1:] for word in words]
             ids = [*tokenizer.opening, *(t for word in words for t in word), *tokenizer.closing]
-            rows.append(torch.tensor(ids, device=device))
+            rows.append(torch.tensor(ids))
             before = list(accumulate(map(len, words), initial=len(tokenizer.opening)))
             starts.append(torch.tensor([before[place] for place in stretch.decided]))
         hidden = self.text.model(
-            input_ids=pad_sequence(rows, True, tokenizer.padding),
-            attention_mask=pad_sequence([torch.ones_like(row) for row in rows], True),
+            input_ids=pad_sequence(rows, True, tokenizer.padding).to(device),
+            attention_mask=pad_sequence([torch.ones_like(row) for row in rows], True).to(device),
         )[0]
-        odds = self.head(torch.cat([hidden.roll(1, 1), hidden], dim=2)).float()[..., 0]
+        odds = self.head(torch.cat([hidden.roll(1, 1), hidden], dim=2)).float()[..., 0].cpu()
         return [row[places] for row, places in zip(odds, starts, strict=True)]

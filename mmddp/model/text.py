@@ -10,6 +10,7 @@ from transformers import AutoTokenizer
 from mmddp.config.schema import TextConfig
 from mmddp.features.batch import TextBatch, TokenRows
 from mmddp.features.tokens import Tokenizer
+from mmddp.hardware import call_cost
 from mmddp.model.pretrained import Pretrained, from_pretrained
 
 
@@ -51,6 +52,10 @@ class TextModel(Pretrained):
     def adjust(self, architecture: Any) -> None:
         # It costs a tenth of a training step on a CPU, and dev F1 is the same without it.
         architecture.attention_probs_dropout_prob = 0.0
+
+    def place(self, device: torch.device, dtype: torch.dtype) -> None:
+        super().place(device, dtype)
+        self.tokenizer.call_cost = call_cost(device)
 
 
 class TextEncoder(TextModel):

@@ -13,13 +13,12 @@ from mmddp.console import track
 from mmddp.dialogue import Dialogue
 from mmddp.dialogue.cutting import split_utterances
 from mmddp.features.batching import plan_batches
-from mmddp.hardware import autocast, find_device, find_dtype
+from mmddp.hardware import autocast, call_cost, find_device, find_dtype
 from mmddp.model.segmenter import Segmenter, stretches
 from mmddp.model.tuned import restored
 from mmddp.parser.language import check_language
 
 WEIGHTS = DEFAULT / "segmenter.safetensors"
-_WORDS_PER_BATCH = 600
 
 
 def segment(
@@ -46,7 +45,7 @@ def find_beginnings(
     network = restored(Segmenter, load_file(weights), place, dtype)
     parts = list(stretches(turns))
     odds: dict[int, torch.Tensor] = {}
-    plan = plan_batches(np.array([len(part.words) for part in parts], int), _WORDS_PER_BATCH)
+    plan = plan_batches(np.array([len(part.words) for part in parts], int), 5 * call_cost(place))
     with torch.inference_mode(), autocast(place, dtype):
         for batch in track(plan, "Segmenting", len(plan)):
             odds |= dict(zip(batch, network([parts[number] for number in batch]), strict=True))

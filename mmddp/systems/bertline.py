@@ -16,7 +16,6 @@ from mmddp.model.pairs import FEATURES_WIDTH, one_hot_features
 from mmddp.model.text import TextModel
 
 _NEGATIVES = 0.35  # the share of unlinked pairs that a training step reads
-_PAIRS_PER_CALL = 40
 
 
 class Network(ParsingNetwork):
@@ -69,7 +68,7 @@ class Network(ParsingNetwork):
         joined = [text.tokenizer.pair(*pair) for pair in pairs]
         order = torch.tensor([len(ids) for ids, _ in joined]).argsort(stable=True)
         vectors = []
-        for group in order.split(_PAIRS_PER_CALL):
+        for group in order.split(text.tokenizer.call_cost // 3):  # a pair is about 30 tokens
             ids, sides = zip(*(joined[number] for number in group.tolist()), strict=True)
             inputs = {
                 "input_ids": pad_sequence(list(ids), True, text.tokenizer.padding),
@@ -77,7 +76,8 @@ class Network(ParsingNetwork):
             }
             if getattr(text.model.config, "type_vocab_size", 0) > 1:
                 inputs["token_type_ids"] = pad_sequence(list(sides), True)
-            vectors.append(text.model(**inputs)[0][:, 0])
+            placed = {name: rows.to(self.features.device) for name, rows in inputs.items()}
+            vectors.append(text.model(**placed)[0][:, 0])
         return torch.cat(vectors)[order.argsort()]
 
 

@@ -1,6 +1,7 @@
 """The DataModule."""
 
 from dataclasses import dataclass
+from multiprocessing import get_all_start_methods
 from typing import Any
 
 import numpy as np
@@ -104,10 +105,14 @@ class DialogueData(LightningDataModule):
 
     def _loader(self, batches: _Batches, plan: list[list[int]]) -> DataLoader[Batch]:
         on_gpu = self._device.type == "cuda"
+        # On a CPU, the cores are better spent on the network. A worker that is not forked would
+        # import the user's script again, and with it start another training.
+        forks = on_gpu and "fork" in get_all_start_methods()
         return DataLoader(
             batches,
             batch_size=None,
             sampler=ranks.even_share(plan),
-            num_workers=2 if on_gpu else 0,  # on a CPU, the cores are better spent on the network
+            num_workers=2 if forks else 0,
+            multiprocessing_context="fork" if forks else None,
             pin_memory=on_gpu,
         )

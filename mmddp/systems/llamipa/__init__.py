@@ -51,6 +51,7 @@ class Network(ParsingNetwork):
 
     def forward(self, batch: Batch) -> Scores:
         """Only the links that it writes are candidates, and their odds are those of the letters."""
+        device, batch = batch.valid.device, batch.on("cpu")  # it is read an element at a time
         chances = torch.zeros_like(batch.candidates, dtype=torch.float32)
         relations = chances.new_zeros(*chances.shape, max(len(self.labels), 1))
         windows = list(self._lines(batch))
@@ -65,11 +66,11 @@ class Network(ParsingNetwork):
         links = odds.masked_fill(chances == 0, -torch.inf)
         links.diagonal(dim1=1, dim2=2).fill_(LAST_RESORT)
         gates = batch.valid[..., None].expand(-1, -1, len(self.config.modalities)).float()
-        return Scores(links, odds, relations, gates)
+        return Scores(*(tensor.to(device) for tensor in (links, odds, relations, gates)))
 
     def loss(self, batch: Batch) -> Loss:
         # Even with nothing to learn, every weight must have a gradient.
-        lessons = list(self._lessons(batch)) or [([words(self._task)], {0: NO_LABEL})]
+        lessons = list(self._lessons(batch.on("cpu"))) or [([words(self._task)], {0: NO_LABEL})]
         places = [(row, place) for row, (_, targets) in enumerate(lessons) for place in targets]
         tokens = [token for _, targets in lessons for token in targets.values()]
         logits, _ = self._backbone([pieces for pieces, _ in lessons], places)

@@ -59,7 +59,7 @@ class Reading:
         ends = [(row, length(pieces) - 1) for row, pieces in enumerate(unread)]
         logits, self._memory = self._backbone(unread, ends, self._memory)
         self._read = list(map(len, self.texts))
-        return logits
+        return logits.cpu()
 
     def _unread(self) -> list[list[Piece]]:
         return [[words([]), *text[n:]] for text, n in zip(self.texts, self._read, strict=True)]
