@@ -2,22 +2,18 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from rich.console import Console
-
-T = TypeVar("T")
+lazy from rich.progress import track as with_bar
 
 log = logging.getLogger("mmddp")
 stderr = Console(stderr=True)
 
 
-def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+def track[T](items: Iterable[T], description: str, total: int) -> Iterator[T]:
     """Yield the items, under a progress bar if somebody is watching."""
     if total and (stderr.is_terminal or stderr.is_jupyter):
-        from rich.progress import track
-
-        items = track(items, description, total, console=stderr, transient=True)
+        items = with_bar(items, description, total, console=stderr, transient=True)
     return iter(items)
 
 

@@ -26,7 +26,7 @@ def find_device(name: str | None = None) -> torch.device:
         name = f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if torch.cuda.is_available() else "cpu"
     try:
         return torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError):
+    except RuntimeError, AssertionError:
         raise InputError(f"the device {shown(name)} is not available. Try cpu.") from None
 
 

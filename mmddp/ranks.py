@@ -4,30 +4,28 @@ import atexit
 import math
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 import torch.distributed as dist
-
-T = TypeVar("T")
 
 
 def rank_and_size() -> tuple[int, int]:
     return (dist.get_rank(), dist.get_world_size()) if dist.is_initialized() else (0, 1)
 
 
-def share(items: Sequence[T]) -> list[T]:
+def share[T](items: Sequence[T]) -> list[T]:
     """This process's items. Each item goes to exactly one process."""
     rank, size = rank_and_size()
     return list(items[rank::size])
 
 
-def even_share(items: Sequence[T]) -> list[T]:
+def even_share[T](items: Sequence[T]) -> list[T]:
     """This process's items, with the first repeated until all have as many, as DDP needs."""
     _, size = rank_and_size()
     return share([items[i % len(items)] for i in range(size * math.ceil(len(items) / size))])
 
 
-def union(mine: dict[Any, T]) -> dict[Any, T]:
+def union[T](mine: dict[Any, T]) -> dict[Any, T]:
     """The entries of every process's dict. All processes must call this together."""
     _, size = rank_and_size()
     if size == 1:

@@ -6,11 +6,11 @@ reads numbers from bytes. Any other name is refused.
 
 import io
 import pickle
-import warnings
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import torch
 
 from mmddp.errors import InputError, shown
 
@@ -45,18 +45,15 @@ def _from_buffer(data: bytes, kind: _Type, shape: tuple[int, ...], order: Any) -
     return np.frombuffer(data, kind.dtype).reshape(shape, order=order)
 
 
-def _storage(data: bytes) -> object:
-    import torch
+def _storage(data: bytes) -> torch.Tensor:
+    """Torch's old format, which it loads only unsafely: five pickles, a count, and the numbers."""
+    stream = io.BytesIO(data)
+    _magic, _version, _system, kind, _keys = (_Unpickler(stream).load() for _ in range(5))
+    return torch.frombuffer(bytearray(stream.read()[8:]), dtype=getattr(torch, kind))
 
-    return torch.load(io.BytesIO(data), "cpu", weights_only=True)
 
-
-def _tensor(storage: Any, offset: int, shape: Any, strides: Any, *_: object) -> np.ndarray:
-    import torch
-
-    with warnings.catch_warnings(action="ignore"):  # that this kind of storage is deprecated
-        flat = torch.empty(0, dtype=storage.dtype).set_(storage.untyped())
-    return flat.as_strided(shape, strides, offset).float().numpy()
+def _tensor(storage: torch.Tensor, offset: int, shape: Any, strides: Any, *_: object) -> np.ndarray:
+    return storage.as_strided(shape, strides, offset).float().numpy()
 
 
 _STAND_INS: dict[tuple[str, str], object] = {
@@ -66,6 +63,14 @@ _STAND_INS: dict[tuple[str, str], object] = {
     ("numpy", "_frombuffer"): _from_buffer,
     ("torch", "_load_from_bytes"): _storage,
     ("torch", "_rebuild_tensor_v2"): _tensor,
+    ("torch", "FloatStorage"): "float32",
+    ("torch", "DoubleStorage"): "float64",
+    ("torch", "HalfStorage"): "float16",
+    ("torch", "BFloat16Storage"): "bfloat16",
+    ("torch", "LongStorage"): "int64",
+    ("torch", "IntStorage"): "int32",
+    ("torch", "ShortStorage"): "int16",
+    ("torch", "ByteStorage"): "uint8",
     ("transformers", "BatchFeature"): _Features,
     ("collections", "OrderedDict"): dict,
     ("_codecs", "encode"): lambda text, _: text.encode("latin-1"),  # bytes, in protocol 2
@@ -77,6 +82,10 @@ class _Unpickler(pickle.Unpickler):
         if (key := (module.partition(".")[0], name)) not in _STAND_INS:
             raise InputError(f"asks for {shown(f'{module}.{name}')}, and only arrays are read.")
         return _STAND_INS[key]
+
+    def persistent_load(self, storage: Any) -> Any:
+        """A storage is described by a tuple, of which only its type is needed."""
+        return storage[1]
 
 
 def load_arrays(path: Path) -> dict[str, object]:

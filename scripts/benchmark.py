@@ -204,7 +204,7 @@ class Benchmark:
     def fresh(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch), "new")
 
-    def train(self, settings: list[str]) -> "mmddp.training.Run":
+    def train(self, settings: list[str]) -> mmddp.training.Run:
         return mmddp.train(settings[0], [*settings[1:], *TRAINING, f"output={self.fresh()}"])
 
     def training(self, job: str, settings: list[str], yardstick: tuple[object, ...]) -> None:

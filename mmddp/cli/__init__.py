@@ -1,4 +1,4 @@
-"""The `mmddp` command. Each subcommand imports what it needs when it runs."""
+"""The `mmddp` command. Subcommands import lazily, so that each waits only for what it needs."""
 
 import io
 import logging

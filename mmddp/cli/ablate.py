@@ -3,8 +3,13 @@ from typing import Annotated
 
 import typer
 
+import mmddp
 from mmddp.cli.options import Overrides, Preset
 from mmddp.errors import InputError, shown
+from mmddp.launch import is_first_process
+lazy from mmddp.cli.output import show_sections
+lazy from mmddp.report.ablation import ablation_report
+lazy from mmddp.report.folder import PAGE
 
 _COMMA = re.compile(r"\s*,\s*(?![^\[\]]*\])")  # one inside [ ] belongs to a list
 
@@ -31,12 +36,6 @@ def ablate(
 
     Running the same command again skips finished runs and resumes an interrupted one.
     """
-    import mmddp
-    from mmddp.cli.output import show_sections
-    from mmddp.launch import is_first_process
-    from mmddp.report.ablation import ablation_report
-    from mmddp.report.folder import PAGE
-
     if not re.fullmatch(r"\d{1,3}|(\d{1,10},)+\d{0,10}", seeds := seeds.replace(" ", "")):
         raise InputError(f"--seeds is {shown(seeds)}. Give a count under 1000, or a list: 1,2,3.")
     values: dict[str, list[str]] = {}

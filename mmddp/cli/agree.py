@@ -3,8 +3,12 @@ from typing import Annotated
 
 import typer
 
+import mmddp
 from mmddp.cli.options import AsJson, Columns
 from mmddp.errors import InputError
+lazy from mmddp.cli.inputs import check_output, named_columns
+lazy from mmddp.cli.output import present
+lazy from mmddp.report.agreement import agreement_report
 
 
 def agree(
@@ -24,11 +28,6 @@ def agree(
     as_json: AsJson = False,
 ) -> None:
     """Measure agreement between annotators, and list where they differ."""
-    import mmddp
-    from mmddp.cli.inputs import check_output, named_columns
-    from mmddp.cli.output import present
-    from mmddp.report.agreement import agreement_report
-
     if output:
         check_output(files, output)
     names = [path.stem for path in files]

@@ -3,7 +3,11 @@ from typing import Annotated
 
 import typer
 
+import mmddp
 from mmddp.cli.options import AsJson, Breakdown, Gold, Protocol, ReportFolder
+lazy from mmddp.cli.inputs import read_predictions
+lazy from mmddp.cli.output import present
+lazy from mmddp.report.scores import comparison_report
 
 
 def compare(
@@ -16,11 +20,6 @@ def compare(
     report: ReportFolder = None,
 ) -> None:
     """Give B's score minus A's, with a paired confidence interval."""
-    import mmddp
-    from mmddp.cli.inputs import read_predictions
-    from mmddp.cli.output import present
-    from mmddp.report.scores import comparison_report
-
     truth, first, second = read_predictions(gold, [a, b], protocol)
     result = mmddp.compare(truth, first, second, protocol)
     present(comparison_report(result, str(a), str(b), breakdown or bool(report)), as_json, report)

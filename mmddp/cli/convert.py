@@ -5,6 +5,9 @@ import typer
 
 from mmddp.cli.options import Cdus, Columns, First, Media, Only, SplitAt
 from mmddp.errors import InputError
+lazy from mmddp.cli.inputs import Selection, check_output
+lazy from mmddp.formats import write
+lazy from mmddp.media.checking import check_spans
 
 
 def convert(
@@ -32,9 +35,6 @@ def convert(
     first: First = None,
 ) -> None:
     """Convert between formats, chosen by extension."""
-    from mmddp.cli.inputs import Selection, check_output
-    from mmddp.formats import write
-
     if output is None:
         if len(files) != 2:  # or `convert *.json` would write over the last of them
             raise InputError("give one file to write, as OUT after one IN, or with -o.")
@@ -43,7 +43,5 @@ def convert(
     selection = Selection(column, split_at, media, only, first, cdus)
     dialogues = selection.read(files)
     if media and output.suffix.lower() == ".html":
-        from mmddp.media.checking import check_spans
-
         check_spans(dialogues, "Give the right recording.")
     write(dialogues, output, gold=selection.read([gold]) if gold else None)

@@ -2,6 +2,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy from rich.console import Console
+
+lazy from mmddp.cli.output import show_run
+lazy from mmddp.demo import run_demo
+lazy from mmddp.report.terminal import graph_lines
 
 
 def demo(
@@ -11,12 +16,6 @@ def demo(
     ] = None,
 ) -> None:
     """Train, score and export on a small synthetic corpus."""
-    from rich.console import Console
-
-    from mmddp.cli.output import show_run
-    from mmddp.demo import run_demo
-    from mmddp.report.terminal import graph_lines
-
     run, graphs, files = run_demo(output)
     Console(soft_wrap=True).print(*graph_lines(graphs[0], 0), sep="\n", end="\n\n")
     show_run(run)

@@ -3,7 +3,11 @@ from typing import Annotated
 
 import typer
 
+import mmddp
 from mmddp.cli.options import AsJson, Breakdown, Gold, Protocol, ReportFolder
+lazy from mmddp.cli.inputs import read_predictions
+lazy from mmddp.cli.output import present
+lazy from mmddp.report.scores import evaluation_report
 
 
 def evaluate(
@@ -15,11 +19,6 @@ def evaluate(
     report: ReportFolder = None,
 ) -> None:
     """Score predictions, beside attach-to-previous."""
-    import mmddp
-    from mmddp.cli.inputs import read_predictions
-    from mmddp.cli.output import present
-    from mmddp.report.scores import evaluation_report
-
     truth, parsed = read_predictions(gold, [predicted], protocol)
     result = mmddp.evaluate(truth, parsed, protocol, breakdown=breakdown or bool(report))
     present(evaluation_report(result, predicted.name), as_json, report)

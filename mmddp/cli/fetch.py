@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+import mmddp
+
 
 def fetch(
     corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="stac, molweni, msdc or moddp.")],
@@ -14,6 +16,4 @@ def fetch(
     ] = None,
 ) -> None:
     """Download a public corpus, pinned and checksummed."""
-    import mmddp
-
     mmddp.fetch(corpus, to, mirror)

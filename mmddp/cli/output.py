@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.cells import cell_len
@@ -15,9 +14,8 @@ from mmddp.console import log
 from mmddp.report.document import Matrix, Report, Section, Table
 from mmddp.report.scores import score_table
 from mmddp.report.text import one_line
-
-if TYPE_CHECKING:
-    from mmddp.training import Run
+lazy from mmddp.report.folder import write_report
+lazy from mmddp.training import Run
 
 
 def present(report: Report, as_json: bool, folder: Path | None) -> None:
@@ -27,8 +25,6 @@ def present(report: Report, as_json: bool, folder: Path | None) -> None:
     else:
         show_sections(report.sections)
     if folder:
-        from mmddp.report.folder import write_report
-
         log.info(
             "The report is %s, with its tables and plots beside it.", write_report(report, folder)
         )
@@ -59,7 +55,7 @@ def show_table(table: Table) -> None:
     print(one_line(table.note) + "\n" if table.note else "")
 
 
-def show_run(run: "Run") -> None:
+def show_run(run: Run) -> None:
     for split in ("dev", "test"):
         if split in run.metrics:
             show_table(score_table(run.metrics[split], split))

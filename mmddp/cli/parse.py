@@ -3,8 +3,15 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy from rich.console import Console
 
+import mmddp
 from mmddp.cli.options import Columns, First, Media, Only, Sources, SplitAt
+from mmddp.launch import is_first_process
+lazy from mmddp.cli.inputs import Selection, check_output
+lazy from mmddp.formats import shows_gold
+lazy from mmddp.ranks import join_torchrun
+lazy from mmddp.report.terminal import graph_lines
 
 
 def parse(
@@ -58,14 +65,6 @@ def parse(
     precision: Annotated[str, typer.Option(metavar="P", help="auto, bf16, 16 or 32.")] = "auto",
 ) -> None:
     """Predict each dialogue's graph, and print or save it."""
-    from rich.console import Console
-
-    import mmddp
-    from mmddp.cli.inputs import Selection, check_output
-    from mmddp.formats import shows_gold
-    from mmddp.launch import is_first_process
-    from mmddp.report.terminal import graph_lines
-
     if output:
         check_output(sources, output)
     dialogues = Selection(column, split_at, media, only, first).read(sources)
@@ -75,8 +74,6 @@ def parse(
     if segment:
         dialogues = mmddp.segment(dialogues, device=device, precision=precision)
     if shared := "TORCHELASTIC_RUN_ID" in os.environ:
-        from mmddp.ranks import join_torchrun
-
         join_torchrun()
     parsed = parser.parse(
         dialogues,

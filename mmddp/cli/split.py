@@ -4,8 +4,12 @@ from typing import Annotated
 
 import typer
 
+import mmddp
 from mmddp.cli.options import Columns, Files
 from mmddp.errors import InputError, located, shown
+lazy from mmddp.cli.inputs import named_columns
+lazy from mmddp.console import counted
+lazy from mmddp.dialogue import mark_partial, with_ids
 
 
 def split(
@@ -32,11 +36,6 @@ def split(
     column: Columns = None,
 ) -> None:
     """Divide dialogues into train, dev and test, or into folds."""
-    import mmddp
-    from mmddp.cli.inputs import named_columns
-    from mmddp.console import counted
-    from mmddp.dialogue import mark_partial, with_ids
-
     if ratios and folds is not None:
         raise InputError("--ratios and --folds are two ways to split. Give one of them.")
     try:

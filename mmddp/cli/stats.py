@@ -1,4 +1,9 @@
+import mmddp
 from mmddp.cli.options import AsJson, Cdus, Columns, Files, ReportFolder, SplitAt
+lazy from mmddp.cli.inputs import Selection
+lazy from mmddp.cli.output import present
+lazy from mmddp.dialogue import mark_partial
+lazy from mmddp.report.corpus import corpus_report
 
 
 def stats(
@@ -10,12 +15,6 @@ def stats(
     report: ReportFolder = None,
 ) -> None:
     """Describe a corpus: its size, problems, speakers, lengths, distances and labels."""
-    import mmddp
-    from mmddp.cli.inputs import Selection
-    from mmddp.cli.output import present
-    from mmddp.dialogue import mark_partial
-    from mmddp.report.corpus import corpus_report
-
     selection = Selection(column, split_at, cdus=cdus)
     corpora = {str(path): mark_partial(selection.read([path])) for path in files}
     each = {name: mmddp.stats(dialogues) for name, dialogues in corpora.items()}

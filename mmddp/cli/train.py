@@ -1,4 +1,7 @@
+import mmddp
 from mmddp.cli.options import Overrides, Preset
+from mmddp.launch import is_first_process
+lazy from mmddp.cli.output import show_run
 
 
 def train(config: Preset, overrides: Overrides = None) -> None:
@@ -6,10 +9,6 @@ def train(config: Preset, overrides: Overrides = None) -> None:
 
     Running the same command again resumes an interrupted run.
     """
-    import mmddp
-    from mmddp.cli.output import show_run
-    from mmddp.launch import is_first_process
-
     settings = mmddp.load_config(config, overrides or [])  # before the wait for torch
     run = mmddp.train(settings)
     if is_first_process():

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+lazy from huggingface_hub import snapshot_download
+
 from mmddp.config.schema import Calibration, ModelConfig, Section
 from mmddp.config.systems import System
 from mmddp.config.validation import validated
@@ -70,8 +72,6 @@ def find_model(model: StrPath | None) -> Path:
         raise InputError(f"{path}: holds no {DESCRIPTION}. {fix}")
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", str(model)) or path.parent.is_dir():
         raise InputError(f"{path}: no such folder. {fix}")
-    from huggingface_hub import snapshot_download
-
     try:
         return Path(snapshot_download(str(model), allow_patterns=[DESCRIPTION, WEIGHTS]))
     except Exception:  # the Hub client and its HTTP library raise many unrelated types
@@ -83,7 +83,7 @@ def read_description(folder: Path) -> Description:
         try:
             record = json.loads(read_text(folder / DESCRIPTION))
             version, config = record["format"], record["config"]
-        except (json.JSONDecodeError, RecursionError, KeyError, TypeError):
+        except json.JSONDecodeError, RecursionError, KeyError, TypeError:
             raise InputError("is damaged or incomplete. Copy the model again.") from None
         if version not in range(1, FORMAT + 1):
             raise InputError(

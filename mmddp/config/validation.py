@@ -1,6 +1,6 @@
 """Checking settings against the schema, with errors that a user can act on."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -8,10 +8,8 @@ from pydantic_core import ErrorDetails
 from mmddp.config.schema import Section
 from mmddp.errors import InputError, shown, unknown
 
-S = TypeVar("S", bound=Section)
 
-
-def validated(schema: type[S], settings: object) -> S:
+def validated[S: Section](schema: type[S], settings: object) -> S:
     """`settings` as an instance of `schema`, or an error that names every bad key and value."""
     try:
         return schema.model_validate(settings)

@@ -6,6 +6,7 @@ This is Platt scaling (Platt, 1999).
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
+lazy from scipy.optimize import minimize
 
 from mmddp.config.schema import Calibration
 
@@ -19,8 +20,6 @@ def confidence(odds: NDArray[np.float32], calibration: Calibration) -> NDArray[n
 
 def calibrate(odds: NDArray[np.float32], linked: NDArray[np.bool_]) -> Calibration:
     """The calibration under which it is likeliest that just the `linked` pairs are links."""
-    from scipy.optimize import minimize
-
     inputs, unchanged = np.stack([odds, np.ones_like(odds)], 1).astype(float), np.array([1, 0])
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:

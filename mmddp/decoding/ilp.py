@@ -3,6 +3,8 @@
 import networkx
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from scipy.optimize import Bounds, LinearConstraint, milp
+lazy from scipy.sparse import csr_array
 
 from mmddp.decoding.arcs import ROOT, Arcs
 from mmddp.decoding.dag import THRESHOLD
@@ -18,9 +20,6 @@ def ilp(arcs: Arcs) -> list[int]:
     than MOST_CHILDREN children. Cycles are many but rarely tempting, so each is forbidden only
     once a solution has it.
     """
-    from scipy.optimize import Bounds, LinearConstraint, milp
-    from scipy.sparse import csr_array
-
     size, every = len(arcs.speakers), np.arange(len(arcs.child))
 
     def sums(rows: NDArray[np.int64], among: ArrayLike, count: int) -> csr_array:

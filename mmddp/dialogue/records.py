@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import networkx
 
 from mmddp import limits
 from mmddp.errors import InputError
-
-if TYPE_CHECKING:
-    import networkx
+lazy from mmddp.report.diagram import draw
 
 Seconds = float
 
@@ -96,7 +96,7 @@ class Dialogue:
         """The known speakers, in order of first appearance."""
         return list(dict.fromkeys(u.speaker for u in self.utterances if u.speaker))
 
-    def first(self, count: int) -> "Dialogue":
+    def first(self, count: int) -> Dialogue:
         """The first `count` utterances and the links among them."""
         links = [link for link in self.links if max(link.parent, link.child) < count]
         return replace(self, utterances=self.utterances[:count], links=links)
@@ -108,10 +108,8 @@ class Dialogue:
     def title(self, position: int) -> str:
         return f"dialogue {self.name(position)}"
 
-    def to_networkx(self) -> "networkx.DiGraph":
+    def to_networkx(self) -> networkx.DiGraph:
         """A graph from parent to child, whose nodes are the utterances' positions."""
-        import networkx
-
         graph = networkx.DiGraph()
         graph.graph.update(known_fields(self.extra, id=self.id))
         graph.add_nodes_from(
@@ -130,8 +128,6 @@ class Dialogue:
 
     def _repr_svg_(self) -> str:
         """Jupyter shows a dialogue as its arc diagram."""
-        from mmddp.report.diagram import draw
-
         return draw([self])
 
 

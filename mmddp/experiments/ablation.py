@@ -21,6 +21,8 @@ from mmddp.parser import Parser
 from mmddp.report.ablation import ablation_report
 from mmddp.report.folder import check_folder, write_report
 from mmddp.report.text import file_stem
+lazy from mmddp.ranks import rank_and_size
+lazy from mmddp.training import train
 
 
 class Ablation(NamedTuple):
@@ -102,8 +104,6 @@ def _folder(base: Config) -> Path:
 
 
 def _processes() -> int:
-    from mmddp.ranks import rank_and_size
-
     return rank_and_size()[1]
 
 
@@ -128,8 +128,6 @@ def _gold(variants: Sequence[Variant]) -> tuple[str, dict[str, list[Dialogue]]]:
 
 def _run(config: Config, split: str, gold: list[Dialogue]) -> dict[str | None, list[Dialogue]]:
     """A run's predictions by what was shuffled, which is None for the plain ones."""
-    from mmddp.training import train  # only now, so that a bad grid does not wait for torch
-
     run = train(config)
     controls = [[str(modality)] for modality in config.modalities]
     if len(config.media_modalities) > 1:  # either may make up for the loss of the other

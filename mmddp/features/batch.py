@@ -54,6 +54,6 @@ class Batch(NamedTuple):
     text: TextBatch | None
     media: dict[str, MediaBatch]
 
-    def on(self, device: torch.device | str) -> "Batch":
+    def on(self, device: torch.device | str) -> Batch:
         moved: Batch = tree_map_only(Tensor, lambda tensor: tensor.to(device), self)
         return moved

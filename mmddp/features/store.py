@@ -43,7 +43,7 @@ def was_shortened(entry: Path) -> bool | None:
     try:
         with safe_open(entry, "pt") as file:
             return bool(file.metadata()["shortened"] == "True")
-    except (OSError, SafetensorError):
+    except OSError, SafetensorError:
         return None
 
 

@@ -6,13 +6,10 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from mmddp import limits
 from mmddp.dialogue import Seconds, standard_relation
 from mmddp.errors import InputError, shown
-
-T = TypeVar("T")
 
 TOO_DEEP = f"values are nested more than {limits.NESTING} deep. Flatten them."
 
@@ -90,7 +87,7 @@ def media_path(name: str, value: object, folder: Path) -> Path | None:
     return Path(os.path.normpath(folder / value.replace("\\", "/")))
 
 
-def each(name: str, items: object, build: Callable[[object], T]) -> list[T]:
+def each[T](name: str, items: object, build: Callable[[object], T]) -> list[T]:
     if not isinstance(items, list):
         raise wrong(name, items, "a list of objects")
     built: list[T] = []

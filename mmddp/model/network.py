@@ -19,6 +19,8 @@ from mmddp.model.loss import parsing_loss
 from mmddp.model.pairs import Pairs
 from mmddp.model.pretrained import Pretrained
 from mmddp.model.text import TextEncoder
+lazy from mmddp.model.audio import AudioEncoder
+lazy from mmddp.model.video import VideoEncoder
 
 
 class Encoded(NamedTuple):
@@ -123,14 +125,9 @@ def choose_parents(logits: Tensor, candidates: Tensor) -> Tensor:
 
 
 def _load_encoder(modality: str, config: ModelConfig) -> Pretrained:
-    """The imports are here so that text alone does not wait for torchaudio and torchvision."""
     if modality == "audio":
-        from mmddp.model.audio import AudioEncoder
-
         return AudioEncoder(config.audio)
     if modality == "video":
-        from mmddp.model.video import VideoEncoder
-
         return VideoEncoder(config.video)
     return TextEncoder(config.text, config.pairs.attention)
 

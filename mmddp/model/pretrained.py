@@ -8,6 +8,7 @@ import torch
 from torch import nn
 from transformers import AutoConfig, AutoModel, Conv1D
 from transformers.utils import logging
+lazy from peft import LoraConfig, inject_adapter_in_model
 
 from mmddp.config.schema import EncoderConfig
 from mmddp.errors import InputError
@@ -111,8 +112,6 @@ class Pretrained(nn.Module):
 
     def _add_adapters(self, config: EncoderConfig) -> None:
         """Adapt the upper layers, so that the backward pass can stop short of the lower ones."""
-        from peft import LoraConfig, inject_adapter_in_model
-
         layer_of = {
             name: next((int(part) for part in name.split(".") if part.isdigit()), 0)
             for name, module in self.adapted_part().named_modules()

@@ -1,7 +1,6 @@
 """A network over pretrained encoders, of which only the trained weights are saved."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -9,8 +8,6 @@ from torch import Tensor, nn
 from mmddp.errors import InputError
 from mmddp.hardware import reuse_freed_memory
 from mmddp.model.pretrained import Pretrained
-
-T = TypeVar("T", bound="Tuned")
 
 
 class Tuned(nn.Module):
@@ -47,7 +44,7 @@ class Tuned(nn.Module):
         self.load_state_dict(weights, strict=False)
 
 
-def restored(
+def restored[T: Tuned](
     build: Callable[[], T], weights: Mapping[str, Tensor], device: torch.device, dtype: torch.dtype
 ) -> T:
     """A saved network, ready to parse. The caller's random state is left alone."""

@@ -12,6 +12,10 @@ from mmddp.evaluation.baseline import BASELINES
 from mmddp.files import StrPath
 from mmddp.media.clips import attach_media
 from mmddp.parser.shuffling import shuffled, texts, with_texts
+lazy from mmddp.config.stored import find_model
+lazy from mmddp.media.checking import check_spans
+lazy from mmddp.parser.folder import read_model
+lazy from mmddp.parser.stored import open_parser
 
 INVALID = "invalid_answer"
 _WRITTEN_BY_PARSERS = ("candidates", "gates", "masked", INVALID, PREDICTED_ACT)
@@ -37,19 +41,14 @@ class Parser(ABC):
     @staticmethod
     def load(
         model: StrPath | None = None, *, device: str | None = None, precision: str = "auto"
-    ) -> "Parser":
+    ) -> Parser:
         """Load a run folder, a model folder, a Hub id, or a baseline: "last" or "last-other".
 
         With no model, load the English parser that comes with mmddp.
         """
         if model in BASELINES:
             return Baseline(str(model))
-        from mmddp.config.stored import find_model
-
         folder = find_model(model)  # a bad name fails before the wait for torch
-        from mmddp.parser.folder import read_model
-        from mmddp.parser.stored import open_parser
-
         return open_parser(read_model(folder), device, precision)
 
     def parse(
@@ -106,8 +105,6 @@ class Parser(ABC):
     def check_viewable(self, dialogues: Sequence[Dialogue]) -> None:
         """Refuse a recording that does not fit. A model that reads it finds that out anyway."""
         if not self._reads_media:
-            from mmddp.media.checking import check_spans
-
             check_spans(dialogues, "Give the right recording, or go on with --mask-bad-media.")
 
     @property

@@ -21,7 +21,7 @@ def read_model(folder: Path) -> SavedModel:
     description = read_description(folder)
     try:
         return SavedModel(description, load((folder / WEIGHTS).read_bytes()))
-    except (OSError, SafetensorError):
+    except OSError, SafetensorError:
         raise InputError(
             f"{folder / WEIGHTS}: is missing or incomplete. Copy the model again."
         ) from None

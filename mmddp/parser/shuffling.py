@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
 from mmddp.dialogue import Dialogue
 
-T = TypeVar("T")
 
-
-def shuffled(rows: Sequence[Sequence[T]], seed: int, modality: str) -> list[list[T]]:
+def shuffled[T](rows: Sequence[Sequence[T]], seed: int, modality: str) -> list[list[T]]:
     """Items for each utterance of each dialogue, permuted across them all. None stays in place."""
     items = [item for row in rows for item in row if item is not None]
     order = iter(np.random.default_rng([seed, *modality.encode()]).permutation(len(items)))

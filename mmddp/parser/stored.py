@@ -5,7 +5,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 from mmddp.config.stored import DESCRIPTION, Description
 from mmddp.config.systems import MAIN_NETWORK, WITHOUT_NETWORK
@@ -20,9 +19,10 @@ from mmddp.parser.base import ParseOptions, Parser
 from mmddp.parser.folder import SavedModel, write_model
 from mmddp.parser.language import check_language
 from mmddp.parser.shuffling import shuffled
-
-if TYPE_CHECKING:
-    from mmddp.model.base import ParsingNetwork
+lazy from mmddp.model.base import ParsingNetwork
+lazy from mmddp.model.network import Network
+lazy from mmddp.parser.given_pairs import PairLabeller
+lazy from mmddp.parser.neural import NeuralParser
 
 _REMEDY = (
     "Point --media at the files, or go without: --mask-bad-media for these clips, "
@@ -75,16 +75,11 @@ def open_parser(saved: SavedModel, device: str | None, precision: str) -> Parser
     if system in WITHOUT_NETWORK:
         parser: Parser = system_module(system).load(saved)
         return parser
-    from mmddp.parser.given_pairs import PairLabeller
-    from mmddp.parser.neural import NeuralParser
-
     return (PairLabeller if system == "relations" else NeuralParser)(saved, device, precision)
 
 
-def build_network(description: Description) -> "ParsingNetwork":
+def build_network(description: Description) -> ParsingNetwork:
     """The untrained network of a model."""
-    from mmddp.model.network import Network  # which a system without one need not wait for
-
     system = description.system
     kind = Network if system in MAIN_NETWORK else system_module(system).Network
     return kind(description.config, description.labels, description.acts)

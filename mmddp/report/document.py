@@ -24,7 +24,7 @@ class Interval(NamedTuple):
     high: float | None
 
     @classmethod
-    def of(cls, result: Mapping[str, Any]) -> "Interval":
+    def of(cls, result: Mapping[str, Any]) -> Interval:
         return cls(*(result[name] for name in cls._fields))
 
     @property

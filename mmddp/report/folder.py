@@ -9,6 +9,7 @@ from mmddp.files import write_bytes, write_text
 from mmddp.report.document import Bars, Matrix, Report
 from mmddp.report.markup import latex, markdown, spreadsheet
 from mmddp.report.pages import fill
+lazy from mmddp.report.plots import render
 
 PAGE = "report.html"
 
@@ -26,8 +27,6 @@ def check_folder(folder: Path) -> None:
 
 def write_report(report: Report, folder: Path) -> Path:
     """Write the report over any earlier one, and return the path of its page."""
-    from mmddp.report.plots import render
-
     check_folder(folder)
     tables = [table for section in report.sections for table in section.tables]
     charts: list[Bars | Matrix] = [table for table in tables if isinstance(table, Matrix)]

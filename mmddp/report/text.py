@@ -75,6 +75,6 @@ def utterance_notes(utterance: Utterance) -> list[str]:
             notes.append("or " + ", ".join(f"{o.parent} {link_label(o)}" for o in others))
         if gates := utterance.extra.get("gates"):
             notes.append("gates " + ", ".join(f"{m} {gate:.2f}" for m, gate in gates.items()))
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         return []  # the file uses these keys for something of its own
     return [one_line(note) for note in notes]

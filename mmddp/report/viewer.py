@@ -16,6 +16,7 @@ from mmddp.files import relative_path
 from mmddp.media.clips import BadClip, Clip, find_clips
 from mmddp.report.pages import fill
 from mmddp.report.text import utterance_notes, vote_summary
+lazy from mmddp.report.thumbnails import thumbnails
 
 _Clips = Mapping[str, Sequence[Clip | BadClip]]
 
@@ -34,8 +35,6 @@ def page(
     clips = [{kind: find_clips(d, kind) for kind in ("audio", "video")} for d in dialogues]
     pictures = {}
     if filmed := {clip for each in clips for clip in each["video"] if isinstance(clip, Clip)}:
-        from mmddp.report.thumbnails import thumbnails
-
         pictures = thumbnails(filmed)
     labels = {relation_key(name): (number, name) for number, name in enumerate(DEFINITIONS)}
 

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy import sparse
+lazy from sklearn.linear_model import LogisticRegression
 
 from mmddp.config import Config
 from mmddp.config.stored import Description
@@ -30,7 +31,7 @@ _CATEGORIES = STRUCTURE_FEATURES + TIMING_FEATURES
 _WIDTH = 3 * _BUCKETS + _CATEGORIES * FEATURE_VALUES
 _WORD = re.compile(r"[\u3400-\u9fff]|\w+|[^\w\s]")  # a Chinese character counts as a word
 _MOST_WORDS, _MOST_SHARED = 128, 4
-_C = {"link": 0.1, "relation": 0.1}  # scikit-learn's inverse strength of regularisation
+_REGULARISATION = 10
 
 
 class _Pairs(NamedTuple):
@@ -82,9 +83,9 @@ def fit(config: Config, splits: Splits) -> SavedModel:
     relations = np.concatenate([window.labels for window in windows])
     # A child whose parent is unknown, or is no candidate, says nothing of its other candidates.
     judged = np.concatenate([np.isin(w.child, w.child[w.gold]) for w in windows])
-    link = _regression(features[judged], gold[judged].astype(int), 2, _C["link"])
+    link = _regression(features[judged], gold[judged].astype(int), 2)
     known = relations != NO_LABEL
-    relation = _regression(features[known], relations[known], max(len(labels), 1), _C["relation"])
+    relation = _regression(features[known], relations[known], max(len(labels), 1))
     weights = {"weights": torch.from_numpy(np.column_stack([link[:, 1] - link[:, 0], relation]))}
 
     description = Description(system="local", labels=labels, config=settings)
@@ -93,16 +94,12 @@ def fit(config: Config, splits: Splits) -> SavedModel:
     return SavedModel(description.model_copy(update={"calibration": calibration}), weights)
 
 
-def _regression(
-    features: sparse.csr_array, targets: Integers, classes: int, c: float
-) -> NDArray[np.float32]:
+def _regression(features: sparse.csr_array, targets: Integers, classes: int) -> NDArray[np.float32]:
     """[feature + bias, class]. A class that never occurs is never predicted."""
-    from sklearn.linear_model import LogisticRegression
-
     weights, seen = np.zeros((_WIDTH + 1, classes), np.float32), np.unique(targets)
     weights[-1] = np.where(np.isin(np.arange(classes), seen), 0, -100)
     if len(seen) > 1:
-        model = LogisticRegression(C=c, max_iter=1000).fit(features, targets)
+        model = LogisticRegression(alpha=_REGULARISATION, max_iter=1000).fit(features, targets)
         learned = np.vstack([model.coef_.T, model.intercept_])
         weights[:, seen[-learned.shape[1] :]] = learned  # of two classes, only the second has any
     return weights

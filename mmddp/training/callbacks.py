@@ -95,6 +95,6 @@ class WholeCheckpoints(TorchCheckpointIO):
     ) -> dict[str, Any]:
         try:
             checkpoint: dict[str, Any] = torch.load(path, "cpu", weights_only=True)
-        except (OSError, EOFError, RuntimeError, pickle.UnpicklingError):
+        except OSError, EOFError, RuntimeError, pickle.UnpicklingError:
             raise InputError(f"{path}: is damaged. Delete it to train from the start.") from None
         return checkpoint

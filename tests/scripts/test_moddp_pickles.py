@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pytest
 import torch
+from array_pickles import load_arrays
 from import_moddp_pickles import TABLES, convert
 from PIL import Image
 from scipy.io import wavfile
@@ -39,13 +40,27 @@ def test_the_clips_hold_the_arrays(tmp_path, protocol, array, mapping):
     assert rate == 16_000 and (samples == WAVE).all()
 
 
-def test_a_pickle_runs_no_code(tmp_path):
+@pytest.mark.parametrize(
+    "kind", ["float64", "float32", "float16", "bfloat16", "int64", "int32", "int16", "uint8"]
+)
+def test_a_view_of_a_tensor_keeps_its_values(tmp_path, kind):
+    view = torch.arange(12).to(getattr(torch, kind)).reshape(3, 4).T[1:]
+    (tmp_path / "a.pkl").write_bytes(pickle.dumps({"a": view}))
+    assert load_arrays(tmp_path / "a.pkl")["a"].tolist() == view.tolist()
+
+
+@pytest.mark.parametrize("in_a_tensor", [False, True])
+def test_a_pickle_runs_no_code(tmp_path, in_a_tensor):
     class Writer:
         def __reduce__(self):
             return open, (str(tmp_path / "ran"), "w")
 
+    class Storage:
+        def __reduce__(self):
+            return torch.storage._load_from_bytes, (pickle.dumps(Writer()),)
+
     with pytest.raises(mmddp.InputError, match=r"video\.pkl: asks for '_?io\.open'"):
-        run(tmp_path, Writer(), WAVE)
+        run(tmp_path, Storage() if in_a_tensor else Writer(), WAVE)
     assert not (tmp_path / "ran").exists() and not (tmp_path / "out").exists()
 
 

@@ -22,7 +22,7 @@ def read(source: Source) -> list[Dialogue]:
     text = 'File type = "ooTextFile"\nObject class = "TextGrid"\n' + text.partition('"TextGrid"')[2]
     try:
         tiers = parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
-    except (PraatioException, LookupError, ValueError):
+    except PraatioException, LookupError, ValueError:
         raise InputError(f"is not a whole TextGrid. {_FIX}") from None
     tiers = [tier for tier in tiers if tier["class"] == "IntervalTier"]
     utterances = []

@@ -47,7 +47,7 @@ class Memory(NamedTuple):
     cache: Any
     filled: Tensor  # [text, slot of the cache]: false for padding, and for what is forgotten
 
-    def keeping(self, row: int, tokens: int) -> "Memory":
+    def keeping(self, row: int, tokens: int) -> Memory:
         """With only the first tokens of one text. The cache is changed in place."""
         filled = self.filled.clone()
         filled[row] &= filled[row].cumsum(0) <= tokens

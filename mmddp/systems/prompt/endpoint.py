@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+lazy from openai import APIError, APIStatusError, OpenAI
+
 from mmddp.config.schema import PromptConfig
 from mmddp.errors import InputError, shown
 from mmddp.files import write_text
@@ -35,8 +37,6 @@ def check_endpoint(config: PromptConfig) -> None:
 class Endpoint:
     def __init__(self, config: PromptConfig, cache: Path) -> None:
         check_endpoint(config)
-        from openai import OpenAI
-
         self._address, self._key = (os.environ.get(name, "").strip() for name in (ADDRESS, KEY))
         self._config, self._cache = config, cache
         self._client = OpenAI(
@@ -59,8 +59,6 @@ class Endpoint:
         return reply
 
     def _send(self, request: dict[str, Any]) -> str:
-        from openai import APIError, APIStatusError
-
         try:
             return self._client.chat.completions.create(**request).choices[0].message.content or ""
         except APIStatusError as error:
@@ -68,7 +66,7 @@ class Endpoint:
             problem = f"refused the request: {shown(said)}"
         except APIError as error:
             problem = f"gave no answer: {shown(error.message)}"
-        except (AttributeError, IndexError, TypeError, ValueError):
+        except AttributeError, IndexError, TypeError, ValueError:
             problem = "did not answer with a chat completion"
         raise InputError(
             f"the server at {ADDRESS} {problem}. Check it, {KEY} and prompt.model, and run this "
