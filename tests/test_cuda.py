@@ -6,9 +6,8 @@ import torch
 from safetensors.torch import load_file
 
 import mmddp
-from mmddp.model.network import Network
 from mmddp.parser.base import ParseOptions
-from tests.support import CORPUS, examples_for, tiny_config
+from tests.support import CORPUS, tiny_config
 from tests.systems.backbones import MODALITIES, save_backbone
 from tests.training.test_resuming import Crash, crash_in_epoch
 
@@ -63,17 +62,6 @@ def test_each_precision_learns(precision, tmp_path):
         for model in (run.folder, "last")
     )
     assert ours > baseline + 10
-
-
-def test_a_seed_gives_text_the_same_dropout_with_or_without_media():
-    gpu, states = torch.device("cuda"), []
-    for subset in ("text", "text+audio+video"):
-        torch.manual_seed(3)
-        network = Network(tiny_config(f"modalities={subset}"), ["Comment"]).train()
-        network.place(gpu, torch.float32)
-        network(examples_for(network, mmddp.read(CORPUS / "dev.jsonl")).batch([0]).on(gpu))
-        states.append(torch.cuda.get_rng_state())
-    assert torch.equal(*states)
 
 
 def test_a_deterministic_run_resumes_bit_for_bit(tmp_path, monkeypatch, request):

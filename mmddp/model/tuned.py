@@ -16,7 +16,7 @@ class Tuned(nn.Module):
         self.to(device)
         if device.type == "cpu":
             reuse_freed_memory()
-        else:  # cuDNN plans its attention anew for each shape, and nearly every batch has its own
+        else:  # cuDNN's attention is slow on a new shape, and nearly every batch has one
             torch.backends.cuda.enable_cudnn_sdp(False)
         for encoder in self.modules():
             if isinstance(encoder, Pretrained):
