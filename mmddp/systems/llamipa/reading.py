@@ -7,6 +7,9 @@ from torch import Tensor
 
 from mmddp.systems.llamipa.backbone import Backbone, Memory, Piece, has_media, length, words
 
+type Options = Mapping[int, Sequence[int]]
+"""The tokens of each continuation, by its key."""
+
 
 class Reading:
     """Texts that grow at their ends, side by side. What has been read is not read again."""
@@ -27,29 +30,24 @@ class Reading:
             self._memory = self._memory.keeping(row, length(self.texts[row]))
             self._read[row] = count
 
-    def choose(
-        self, options: Mapping[int, Mapping[int, Sequence[int]]]
-    ) -> dict[int, tuple[int, float]]:
+    def choose(self, options: Mapping[int, Options]) -> dict[int, tuple[int, float]]:
         """Write one of each row's options, and give its key and its probability among them.
 
         No option's tokens may be the start of another's. The model is asked only where they part.
         """
         left, chances = dict(options), dict.fromkeys(options, 1.0)
-        while forks := {row: fork for row in left if (fork := self._write_to_fork(row, left))}:
+        while True:
+            for row in left:
+                shared, left[row] = _without_common_start(left[row])
+                self.add(row, [words(shared)])
+            if not (undecided := [row for row in left if len(left[row]) > 1]):
+                return {row: (next(iter(left[row])), chances[row]) for row in left}
             logits = self._next_logits()
-            for row, tokens in forks.items():
+            for row in undecided:
+                tokens = sorted({ids[0] for ids in left[row].values()})
                 best = logits[row, tokens].softmax(0).max(0)
                 left[row] = {k: i for k, i in left[row].items() if i[0] == tokens[best.indices]}
                 chances[row] *= best.values.item()
-        return {row: (next(iter(left[row])), chances[row]) for row in options}
-
-    def _write_to_fork(self, row: int, left: dict[int, Mapping[int, Sequence[int]]]) -> list[int]:
-        """Move the tokens that a row's options share into its text. Gives those that come next."""
-        columns = [sorted(set(column)) for column in zip(*left[row].values(), strict=False)]
-        shared = [column[0] for column in takewhile(lambda column: len(column) == 1, columns)]
-        self.add(row, [words(shared)])
-        left[row] = {key: ids[len(shared) :] for key, ids in left[row].items()}
-        return columns[len(shared)] if len(shared) < len(columns) else []
 
     def _next_logits(self) -> Tensor:
         """[row, vocabulary]. A row means nothing unless its text has grown."""
@@ -63,3 +61,10 @@ class Reading:
 
     def _unread(self) -> list[list[Piece]]:
         return [[words([]), *text[n:]] for text, n in zip(self.texts, self._read, strict=True)]
+
+
+def _without_common_start(options: Options) -> tuple[list[int], Options]:
+    """The tokens that all the options begin with, and the rest of each."""
+    columns = zip(*options.values(), strict=False)
+    shared = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+    return shared, {key: ids[len(shared) :] for key, ids in options.items()}
