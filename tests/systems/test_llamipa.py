@@ -93,6 +93,12 @@ def test_reading_on_from_the_cache_equals_reading_afresh(backbones, kind):
         torch.testing.assert_close(cached, afresh, atol=1e-4, rtol=0)
 
 
+@pytest.mark.parametrize("other", [[7, 8], [7, 8, 9]])
+def test_of_options_that_never_part_the_first_is_written(backbones, other):
+    reading = Reading(network_for(backbones)._backbone, 1)
+    assert reading.choose({0: {3: [7, 8], 4: other}}) == {0: (3, 1.0)}
+
+
 @pytest.mark.parametrize("history", [True, False])
 @pytest.mark.parametrize("kind", ["llama", "qwen2.5-vl"])
 @torch.no_grad()

@@ -33,14 +33,14 @@ class Reading:
     def choose(self, options: Mapping[int, Options]) -> dict[int, tuple[int, float]]:
         """Write one of each row's options, and give its key and its probability among them.
 
-        No option's tokens may be the start of another's. The model is asked only where they part.
+        The model is asked only where they part. Of options that never do, the first is given.
         """
         left, chances = dict(options), dict.fromkeys(options, 1.0)
         while True:
             for row in left:
                 shared, left[row] = _without_common_start(left[row])
                 self.add(row, [words(shared)])
-            if not (undecided := [row for row in left if len(left[row]) > 1]):
+            if not (undecided := [row for row in left if all(left[row].values())]):
                 return {row: (next(iter(left[row])), chances[row]) for row in left}
             logits = self._next_logits()
             for row in undecided:
