@@ -1,9 +1,11 @@
 """Time the product through its Python API and its command line. Run it on an idle machine.
 
-Usage: python scripts/benchmark.py DATA [--yardstick SCRIPT] [--only JOB ...]
+Usage: python scripts/benchmark.py DATA [--yardstick SCRIPT] [--runs RUN ...] [--only JOB ...]
 
-DATA holds stac/ (from `mmddp fetch`), molweni/ and meld/ (dev_sent_emo.csv and clips/). Models
-have the real base encoders and heads trained for one step, which cost the same as finished ones.
+DATA holds stac/ (from `mmddp fetch`), molweni/, meld/ (dev_sent_emo.csv and clips/), stac-glozz/
+and gdtb/. Models have the real base encoders and heads trained for one step, which cost the same
+as finished ones. That is not so of `llamipa` or `ilp`, whose work depends on what they predict, so
+the `systems` job takes finished runs and `parse_options` the included parser.
 Prints one JSON line for each measurement. docs/performance.md explains them.
 """
 
@@ -19,7 +21,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import torch
@@ -28,6 +30,8 @@ from benchmark_inputs import fill_store, synthetic_recording, transcript, user_f
 import mmddp
 from mmddp.hardware import find_device, find_dtype
 from mmddp.media.clips import attach_media
+
+type Parse = Callable[[list[mmddp.Dialogue]], object]
 
 REPEATS = 3
 # The preset's recipe, without the validation passes that the yardstick does not make either.
@@ -67,8 +71,8 @@ def size(dialogues: list[mmddp.Dialogue]) -> int:
 
 
 class Benchmark:
-    def __init__(self, data: Path, yardstick: Path | None, scratch: Path) -> None:
-        self.data, self.yardstick, self.scratch = data, yardstick, scratch
+    def __init__(self, data: Path, yardstick: Path | None, runs: list[Path], scratch: Path) -> None:
+        self.data, self.yardstick, self.runs, self.scratch = data, yardstick, runs, scratch
         self.stac, self.meld = data / "stac", data / "meld/dev_sent_emo.csv"
         self.clips, self.out = data / "meld/clips", scratch / "out.json"
         self.device = find_device()
@@ -117,13 +121,18 @@ class Benchmark:
         self.training("train on MELD clips", self.media_settings, yardstick)
 
     def long_transcripts(self) -> None:
-        parser = mmddp.Parser.load(self.text_model)
-        for length in (2_000, 20_000):
-            dialogue = transcript(mmddp.read(self.stac / "train.json"), length)
-            mmddp.write([dialogue], file := self.scratch / "long.json")
-            seconds = timed(lambda file=file: parser.parse(mmddp.read(file)))
-            figures = self.parse(file, self.text_model)
-            report(f"parse {length:,} utterances", api_seconds=seconds, **figures)
+        parse = mmddp.Parser.load(self.text_model).parse
+        self.transcripts("parse", (2_000, 20_000), parse, "--model", self.text_model)
+
+    def systems(self) -> None:
+        for run in self.runs:
+            self.transcripts(run.name, (20, 300), mmddp.Parser.load(run).parse, "--model", run)
+
+    def parse_options(self) -> None:
+        parse, lengths = mmddp.Parser.load().parse, (20, 1_000)
+        self.transcripts("included parser", lengths, parse)
+        self.transcripts("ilp", lengths, partial(parse, decoder="ilp"), "--decoder", "ilp")
+        self.transcripts("segment", lengths, lambda said: parse(mmddp.segment(said)), "--segment")
 
     def long_recordings(self) -> None:
         for minutes in (1, 60):
@@ -175,9 +184,12 @@ class Benchmark:
         for length in (1_500, 15_000):
             dialogue = transcript(mmddp.read(self.stac / "train.json"), length)
             for file in user_files(dialogue, self.fresh()):
-                api = min(timed(lambda file=file: mmddp.read(file)) for _ in range(2))
-                report(f"read {length:,} from {file.suffix}", api_seconds=api)
-                self.quick(f"convert {length:,} from {file.suffix}", "convert", file, self.out)
+                self.reading(file)
+
+    def corpus_readers(self) -> None:
+        for pattern in ("gdtb/*.rels", "stac-glozz/*/discourse/SILVER"):
+            for path in sorted(self.data.glob(pattern)):
+                self.reading(path)
 
     @cached_property
     def text_model(self) -> Path:
@@ -220,6 +232,23 @@ class Benchmark:
         self.store = store or self.fresh()
         return command("parse", file, "--model", model, "--store", self.store, "-o", self.out)
 
+    def transcripts(
+        self, job: str, lengths: tuple[int, ...], parse: Parse, *options: object
+    ) -> None:
+        """Parse one dialogue of each length, through the API and then with the command."""
+        said, file = mmddp.read(self.stac / "test.json"), self.scratch / "long.json"
+        parse([transcript(said, 3)])
+        for length in lengths:
+            mmddp.write([transcript(said, length)], file)
+            seconds = timed(lambda: parse(mmddp.read(file)))
+            figures = command("parse", file, *options, "-o", self.out)
+            report(f"{job}, {length:,} utterances", api_seconds=seconds, **figures)
+
+    def reading(self, path: Path) -> None:
+        what = f"{size(mmddp.read(path)):,} from {path.suffix or path.name}"
+        report(f"read {what}", api_seconds=timed(lambda: mmddp.read(path)))
+        self.quick(f"convert {what}", "convert", path, self.out)
+
     def quick(self, job: str, *arguments: object) -> None:
         runs = [timed(lambda: output_of("-m", "mmddp", *arguments)) for _ in range(REPEATS)]
         report(job, cli_seconds=statistics.median(runs))
@@ -244,6 +273,7 @@ class Benchmark:
 JOBS = [
     "matrix_rate", "parse_text", "train_text", "parse_media", "train_media",
     "long_transcripts", "long_recordings", "large_store", "light_commands", "readers",
+    "corpus_readers", "systems", "parse_options",
 ]  # fmt: skip
 
 
@@ -251,11 +281,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--yardstick", type=Path, help="a script that times the plain encoders")
+    parser.add_argument("--runs", nargs="+", type=Path, default=[], help="for the systems job")
     parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS, metavar="JOB")
     arguments = parser.parse_args()
     logging.getLogger("mmddp").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(arguments.data.resolve(), arguments.yardstick, Path(scratch))
+        data = arguments.data.resolve()
+        benchmark = Benchmark(data, arguments.yardstick, arguments.runs, Path(scratch))
         for job in arguments.only:
             getattr(benchmark, job)()
 
