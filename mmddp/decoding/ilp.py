@@ -36,18 +36,36 @@ def ilp(arcs: Arcs) -> list[int]:
     ]
     cost = np.where(rooted, 0, THRESHOLD - arcs.confidence)
     while True:
-        solution = milp(
-            cost, integrality=1, bounds=allowed, constraints=constraints, options={"mip_rel_gap": 0}
-        )
-        if solution.x is None:
-            raise InputError("no connected graph can be made of the candidates. Use `dag`.")
-        chosen = np.flatnonzero(solution.x > 0.5)
+        chosen = _cheapest(cost, allowed, constraints)
         if not (cycles := _cycles(arcs, chosen)):
             return sorted(chosen.tolist(), key=lambda arc: arcs.child[arc])
         lengths = np.array([len(cycle) for cycle in cycles])
         rows = np.repeat(np.arange(len(cycles)), lengths)
         members = sums(rows, np.concatenate(cycles), len(cycles))
         constraints.append(LinearConstraint(members, ub=lengths - 1))
+
+
+def _cheapest(
+    cost: NDArray[np.float64], allowed: Bounds, constraints: list[LinearConstraint]
+) -> NDArray[np.int64]:
+    """The best choice of whole arcs.
+
+    The linear relaxation is far quicker, and is whole unless forbidden cycles split it: the other
+    constraints are those of a bipartite matching.
+    """
+    for whole in (False, True):
+        shares = milp(
+            cost,
+            integrality=whole,
+            bounds=allowed,
+            constraints=constraints,
+            options={"mip_rel_gap": 0},
+        ).x
+        if shares is None:
+            raise InputError("no connected graph can be made of the candidates. Use `dag`.")
+        if np.allclose(shares, shares.round(), atol=1e-6):
+            break
+    return np.flatnonzero(shares > 0.5)
 
 
 def _cycles(arcs: Arcs, chosen: NDArray[np.int64]) -> list[list[int]]:
