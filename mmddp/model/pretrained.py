@@ -88,12 +88,12 @@ class Pretrained(nn.Module):
     def train(self, mode: bool = True) -> Self:
         return super().train(mode and self.tuning != "frozen")
 
-    def freeze(self) -> None:
+    def freeze(self, dtype: torch.dtype) -> None:
         """End training. LoRA is folded into the weights, so that it costs nothing to run."""
         for name, module in list(self.model.named_modules()):
             if hasattr(module, "lora_A"):
-                module.merge()
-                self.model.set_submodule(name, module.get_base_layer())
+                module.float().merge()  # a checkpoint's bf16 would round off what was learned
+                self.model.set_submodule(name, module.get_base_layer().to(dtype))
         self.tuning = "frozen"
         self.requires_grad_(False).eval()
 

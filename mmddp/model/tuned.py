@@ -22,11 +22,11 @@ class Tuned(nn.Module):
             if isinstance(encoder, Pretrained):
                 encoder.place(device, dtype)
 
-    def freeze(self) -> None:
-        """Get ready to parse. After this the network can be neither trained nor saved."""
+    def freeze(self, dtype: torch.dtype) -> None:
+        """Get ready to parse in `dtype`. The network can then be neither trained nor saved."""
         for encoder in list(self.modules()):
             if isinstance(encoder, Pretrained):
-                encoder.freeze()
+                encoder.freeze(dtype)
         self.requires_grad_(False).eval()
 
     def trained_weights(self) -> dict[str, Tensor]:
@@ -51,6 +51,6 @@ def restored[T: Tuned](
     with torch.random.fork_rng(devices=[]):
         network = build()
     network.load_trained_weights(weights)
-    network.freeze()
+    network.freeze(dtype)
     network.place(device, dtype)
     return network

@@ -113,7 +113,7 @@ def test_tuned_encoders_run_live_and_every_weight_has_a_gradient(filmed, tuning)
 def test_folding_lora_into_the_weights_keeps_the_scores():
     network = random_network("modalities=text").eval()
     before = scores_of(network, [chat(4)])
-    network.freeze()
+    network.freeze(torch.float32)
     assert not [name for name in network.state_dict() if "lora" in name]
     torch.testing.assert_close(scores_of(network, [chat(4)]), before, atol=1e-4, rtol=1e-4)
 

@@ -1,11 +1,15 @@
 from dataclasses import replace
+from functools import partial
+from shutil import copytree
 
 import networkx
 import pytest
 import torch
+from transformers import AutoModelForCausalLM
 
 import mmddp
 from mmddp import InputError, Utterance
+from mmddp.model.tuned import restored
 from mmddp.systems.llamipa import Network
 from mmddp.systems.llamipa.backbone import words
 from mmddp.systems.llamipa.reading import Reading
@@ -156,6 +160,20 @@ def test_a_barely_trained_model_still_writes_valid_graphs(backbones, kind, tmp_p
     [parsed] = mmddp.Parser.load(run.folder).parse([chat(9)], mask_bad_media=True)
     assert parsed.links and networkx.is_directed_acyclic_graph(parsed.to_networkx())
     assert all(0 < k.child - k.parent <= 2 and k.relation and k.score for k in parsed.links)
+
+
+def test_lora_keeps_its_precision_when_folded_into_a_bf16_checkpoint(backbones, tmp_path):
+    halved = {"llama": copytree(backbones["llama"], tmp_path / "halved")}
+    AutoModelForCausalLM.from_pretrained(backbones["llama"]).bfloat16().save_pretrained(
+        halved["llama"]
+    )
+    trained = network_for(halved)
+    for weight in (weights := trained.trained_weights()).values():
+        weight.normal_(std=0.05)
+    build = partial(Network, trained.config, LABELS, ())
+    loaded = restored(build, weights, torch.device("cpu"), torch.float32)
+    batch = examples_for(trained, [chat(5)]).batch([0])
+    torch.testing.assert_close(total_loss(loaded, batch), total_loss(trained, batch))
 
 
 def test_refusals_name_their_cause(backbones):
