@@ -29,6 +29,13 @@ def test_the_run_is_still_recognised_as_finished(fixture, tmp_path, monkeypatch)
     assert mmddp.train("run/config.yaml").metrics == stored
 
 
+def test_a_run_keeps_the_folder_name_by_which_it_is_found_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FIXTURES[2], tmp_path / "copy"))
+    shutil.move("run", "lightning_logs/draddp-b1d86bf5")
+    run = mmddp.train("lightning_logs/draddp-b1d86bf5/config.yaml", ["output=null"])
+    assert run.folder.name == "draddp-b1d86bf5"
+
+
 def test_a_setting_newer_than_a_run_still_makes_another_run(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FIXTURES[0], tmp_path / "copy"))
     with pytest.raises(mmddp.InputError, match=r"holds another run, with pairs\.likeness_noise"):

@@ -123,6 +123,10 @@ class PromptConfig(Section):
     concurrency: Annotated[int, Field(ge=1, le=256)] = 4
 
 
+class BertlineConfig(Section):
+    hidden: NonNegativeInt = 0
+
+
 class LlamipaConfig(Section):
     history: bool = True
 
@@ -140,6 +144,7 @@ class ModelConfig(Section):
     pairs: PairsConfig = PairsConfig()
     window: WindowConfig = WindowConfig()
     prompt: PromptConfig = PromptConfig()
+    bertline: BertlineConfig = BertlineConfig()
     llamipa: LlamipaConfig = LlamipaConfig()
     decoder: Literal["greedy", "mst", "dag", "ilp"] = "mst"
 

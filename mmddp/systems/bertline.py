@@ -19,7 +19,7 @@ _NEGATIVES = 0.35  # the share of unlinked pairs that a training step reads
 
 
 class Network(ParsingNetwork):
-    """One linear layer gives a pair's odds of a link and its relation, so both tune the encoder."""
+    """One head gives a pair's odds of a link and its relation, so both tune the encoder."""
 
     def __init__(self, config: ModelConfig, labels: Sequence[str], acts: Sequence[str]) -> None:
         super().__init__(config, labels)
@@ -27,8 +27,11 @@ class Network(ParsingNetwork):
         self.encoders = nn.ModuleDict({"text": text})
         self.tokenizer = text.tokenizer
         outputs = 1 + max(len(labels), 1)
+        width, hidden = text.model.config.hidden_size, config.bertline.hidden
+        # Without it, distance and speakers could only add to what the text suggests.
+        self.hidden = nn.Linear(width + FEATURES_WIDTH, hidden) if hidden else None
         self.head = nn.Sequential(
-            nn.Dropout(config.network.dropout), nn.Linear(text.model.config.hidden_size, outputs)
+            nn.Dropout(config.network.dropout), nn.Linear(hidden or width, outputs)
         )
         self.features = nn.Parameter(torch.zeros(FEATURES_WIDTH, outputs))
         use_quick_dropout(self)
@@ -56,9 +59,11 @@ class Network(ParsingNetwork):
         pairs = [(lines[parent], lines[child]) for child, parent in ends]
         # One is read even if none is wanted, as every weight must have a gradient.
         vectors = self._read(pairs or [(lines[0], lines[0])])[: len(pairs)]
-        features = one_hot_features(batch.pair_features[wanted]).float()
         # Scaled up so that these few weights learn as fast as the many beside them.
-        logits: Tensor = self.head(vectors).float() + 8 * (features @ self.features).float()
+        features = 8 * one_hot_features(batch.pair_features[wanted]).float()
+        if self.hidden is not None:
+            vectors = self.hidden(torch.cat([vectors, features], 1)).tanh()
+        logits: Tensor = self.head(vectors).float() + (features @ self.features).float()
         return logits
 
     def _read(self, pairs: list[tuple[Tensor, Tensor]]) -> Tensor:

@@ -94,7 +94,10 @@ class RunFolder:
 
 def _settings(config: Config) -> dict[str, Any]:
     """Those that affect the result."""
-    return config.model_dump(exclude={"output": True, "name": True, "data": {"store"}})
+    settings = config.model_dump(exclude={"output": True, "name": True, "data": {"store"}})
+    if config.system != "bertline":
+        del settings["bertline"]
+    return settings
 
 
 def _read_json(path: Path) -> dict[str, Any]:

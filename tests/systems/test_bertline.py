@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -28,6 +29,28 @@ def test_a_pair_is_scored_from_its_own_two_texts_alone(network):
     changed = {tuple(pair) for pair in ((before - after).abs() > 1e-4).nonzero().tolist()}
     assert changed == {(1, 0), *((child, 1) for child in range(2, 12))}
     assert before[10, 0] > -100 > before[11, 0]  # only within distance 10
+
+
+@pytest.mark.parametrize("hidden", [0, 16])
+def test_only_a_hidden_layer_lets_the_effect_of_distance_depend_on_the_text(hidden):
+    torch.manual_seed(0)
+    config = tiny_config("system=bertline", "modalities=text", f"bertline.hidden={hidden}")
+    network = Network(config.model_part(), ["Comment"], ()).eval()
+    gaps = []
+    for text in ("yes", "something else altogether"):
+        odds = scores(network, replace(chat(4), utterances=[Utterance(text, "A")] * 4)).odds[0]
+        gaps.append((odds[3, 2] - odds[3, 1]).item())
+    assert (abs(gaps[0] - gaps[1]) > 1e-5) == bool(hidden)
+
+
+def test_a_model_saved_before_the_hidden_layer_parses_as_it_did(tmp_path):
+    settings = ["modalities=text", "bertline.hidden=0", "trainer.max_epochs=1"]
+    run = mmddp.train(tiny_config("system=bertline", *settings, f"output={tmp_path}"))
+    parsed = mmddp.Parser.load(run.folder).parse([chat(4)])
+    stored = json.loads((file := run.folder / "model/model.json").read_text())
+    del stored["config"]["bertline"]
+    file.write_text(json.dumps(stored))
+    assert mmddp.Parser.load(run.folder).parse([chat(4)]) == parsed
 
 
 def test_two_long_lines_share_the_encoder(network):
